@@ -1,0 +1,8 @@
+"""Planted graph coloring and planted clique: sample, recover, detect, refute, and compute low-degree hardness.
+
+The public names are listed in ``__init__.pyi``. Each loads on first use, so importing the package costs nothing.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

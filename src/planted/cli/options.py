@@ -1,0 +1,34 @@
+"""Arguments and options that mean the same in every command."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+
+class OutputPath(click.Path):
+    """A file to write. A place that cannot be written is refused before the work, not after it."""
+
+    def __init__(self) -> None:
+        super().__init__(dir_okay=False, writable=True, allow_dash=True)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        folder = Path(value).parent
+        if value != "-" and not Path(value).exists() and not (folder.is_dir() and os.access(folder, os.W_OK)):
+            self.fail(f"cannot write {value}: {folder} is not a writable folder", param, ctx)
+        return super().convert(value, param, ctx)
+
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+seed = click.option(
+    "--seed", type=click.IntRange(min=0), default=0, show_default=True, help="Seed of the random choices."
+)
+workers = click.option("--workers", type=click.IntRange(min=1), help="Cores to use.  [default: all]")
+time_limit = click.option(
+    "--time-limit",
+    type=click.FloatRange(min=0),
+    metavar="SECONDS",
+    help="Work this long, in place of the default effort.",
+)
+cliques = click.option("--cliques", is_flag=True, help="Classes are cliques, not independent sets.")

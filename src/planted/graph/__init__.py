@@ -1,0 +1,6 @@
+"""The bit-packed graph, and partitions of its vertices."""
+
+from planted.graph.adapters import GraphLike, as_graph
+from planted.graph.packed import Graph
+
+__all__ = ["Graph", "GraphLike", "as_graph"]

@@ -1,0 +1,155 @@
+"""Bit rows: vertex v of a set is bit v % 64 of word v // 64, and every padding bit is zero."""
+
+import numpy as np
+
+from planted.runtime.budget import Budget
+from planted.runtime.jit import Array, kernel
+from planted.runtime.memory import aligned_zeros, require_memory
+from planted.runtime.vectors import LANES, lane_sum, load, popcount, splat, store
+
+MAX_VERTICES = 250_000
+"""The most vertices a graph may have. Its bit matrix then takes 7.8 GB."""
+
+BLOCK = 64 * LANES
+"""Bits in a vector."""
+
+_WORDS_PER_PIECE = 1 << 18
+
+
+def word_count(n: int) -> int:
+    """Words in a row of `n` bits: a whole number of vectors, at least one."""
+    return max(1, -(-n // BLOCK)) * LANES
+
+
+def zero_rows(n: int) -> Array:
+    """The bit matrix of `n` vertices and no edges; ValueError, before allocating, if it cannot be held."""
+    if not 0 <= n <= MAX_VERTICES:
+        raise ValueError(f"a graph must have between 0 and {MAX_VERTICES:,} vertices, got {n:,}")
+    require_memory(8 * n * word_count(n), f"a graph of {n:,} vertices")
+    return aligned_zeros((n, word_count(n)), np.uint64)
+
+
+def pack(flags: Array) -> Array:
+    """Bit rows from booleans along the last axis."""
+    rows = aligned_zeros((*flags.shape[:-1], word_count(flags.shape[-1])), np.uint64)
+    packed = np.packbits(flags, axis=-1, bitorder="little")
+    rows.view(np.uint8)[..., : packed.shape[-1]] = packed
+    return rows
+
+
+def unpack(rows: Array, n: int) -> Array:
+    """The first `n` bits of each row, as booleans."""
+    return np.unpackbits(np.ascontiguousarray(rows).view(np.uint8), axis=-1, count=n, bitorder="little").view(bool)
+
+
+def as_row(vertices: Array, n: int) -> Array:
+    """The bit row of a set of vertices."""
+    flags = np.zeros(n, bool)
+    flags[vertices] = True
+    return pack(flags)
+
+
+def flip(rows: Array, row_numbers: Array, columns: Array) -> None:
+    """Invert one bit in each of some distinct rows."""
+    rows[row_numbers, columns >> 6] ^= np.uint64(1) << (columns & 63).astype(np.uint64)
+
+
+def rows_per_piece(rows: Array) -> int:
+    """How many rows make a piece of work that is worth a thread: about 2 MB."""
+    return max(1, _WORDS_PER_PIECE // rows.shape[1])
+
+
+@kernel
+def _count_within(rows: Array, subset: Array, start: int, stop: int, out: Array) -> None:
+    words = rows.shape[1]
+    for v in range(start, stop):
+        counts = splat(np.uint64(0))
+        for w in range(0, words, LANES):
+            counts += popcount(load(rows, v * words + w) & load(subset, w))
+        out[v] = lane_sum(counts)
+
+
+def count_within(rows: Array, subset: Array, budget: Budget | None = None) -> Array:
+    """For each row, how many of its bits lie in the bit row `subset`."""
+    out = np.empty(len(rows), np.int64)
+    (budget or Budget(workers=1)).split(
+        lambda start, stop: _count_within(rows, subset, start, stop, out), len(rows), grain=8 * rows_per_piece(rows)
+    )
+    return out
+
+
+@kernel
+def _transpose_tile(tile: Array) -> None:
+    """Transpose the eight 64 × 64 bit squares that lie side by side in a (64, LANES) array."""
+    span = 32
+    low = np.uint64(0xFFFFFFFF)
+    while span:
+        shift, mask = splat(np.uint64(span)), splat(low)
+        for first in range(0, 64, 2 * span):
+            for i in range(first, first + span):
+                upper, lower = load(tile, i * LANES), load(tile, (i + span) * LANES)
+                swapped = ((upper >> shift) ^ lower) & mask
+                store(tile, i * LANES, upper ^ (swapped << shift))
+                store(tile, (i + span) * LANES, lower ^ swapped)
+        span >>= 1
+        low ^= low << np.uint64(span)
+
+
+@kernel
+def _mirror(rows: Array, block: int, tile: Array, square: Array) -> None:
+    n, words = rows.shape
+    for source in range(block, words // LANES):
+        for strip in range(LANES):
+            for i in range(64):
+                v = source * BLOCK + 64 * strip + i
+                store(tile, i * LANES, load(rows, v * words + block * LANES) if v < n else splat(np.uint64(0)))
+            _transpose_tile(tile)
+            for lane in range(LANES):
+                for i in range(64):
+                    square[64 * lane + i, strip] = tile[i, lane]
+        for i in range(min(BLOCK, n - block * BLOCK)):
+            at = (block * BLOCK + i) * words + source * LANES
+            store(rows, at, load(rows, at) | load(square, i * LANES))
+
+
+def mirror_lower(rows: Array, budget: Budget | None = None) -> None:
+    """Make a strictly lower triangular bit matrix symmetric, in place."""
+
+    def mirror(block: int) -> None:
+        _mirror(rows, block, aligned_zeros((64, LANES), np.uint64), aligned_zeros((BLOCK, LANES), np.uint64))
+
+    (budget or Budget()).map(mirror, range(rows.shape[1] // LANES), quick=len(rows) <= 4 * BLOCK)
+
+
+@kernel
+def _induce(rows: Array, vertices: Array, start: int, stop: int, tiles: Array, columns: Array, out: Array) -> None:
+    """Fill columns start..stop of the induced matrix. By symmetry they are the rows of those vertices, transposed."""
+    words, size = rows.shape[1], vertices.size
+    for first in range(start, stop, BLOCK):
+        for strip in range(LANES):
+            count = min(64, size - first - 64 * strip)
+            for i in range(64):
+                source = vertices[first + 64 * strip + i] * words if i < count else 0
+                for tile in range(words // LANES):
+                    value = load(rows, source + tile * LANES) if i < count else splat(np.uint64(0))
+                    store(tiles, (64 * tile + i) * LANES, value)
+            for tile in range(words // LANES if count > 0 else 0):
+                _transpose_tile(tiles[tile])
+            for j in range(size):
+                v = vertices[j]
+                columns[j, strip] = tiles[v >> 9, v & 63, (v >> 6) & 7]
+        for j in range(size):
+            store(out, j * out.shape[1] + first // 64, load(columns, j * LANES))
+
+
+def induce(rows: Array, vertices: Array, budget: Budget | None = None) -> Array:
+    """The symmetric bit matrix whose vertex i is ``vertices[i]`` of `rows`."""
+    vertices = np.array(vertices, np.int64)
+    out = zero_rows(vertices.size)
+
+    def fill(start: int, stop: int) -> None:
+        tiles = aligned_zeros((rows.shape[1] // LANES, 64, LANES), np.uint64)
+        _induce(rows, vertices, start, stop, tiles, aligned_zeros((vertices.size, LANES), np.uint64), out)
+
+    (budget or Budget(workers=1)).split(fill, vertices.size, grain=8 * BLOCK)
+    return out

@@ -1,0 +1,128 @@
+"""The graph type."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from planted.graph import bits
+from planted.runtime.budget import Budget
+from planted.runtime.jit import Array
+from planted.runtime.memory import require_memory
+
+
+class Graph:
+    """An undirected graph without loops, one bit a pair: n²/8 bytes.
+
+    Methods take and return vertex *positions*, 0 to n − 1. Results show vertices under their `names`.
+
+    Attributes
+    ----------
+    rows : numpy.ndarray
+        The symmetric bit matrix, of shape (n, words), with a zero diagonal. It must not be changed.
+    names : sequence
+        What the user calls each vertex: a `range` if they are only numbered (from 1 in a DIMACS file).
+    notes : tuple of str
+        What was dropped or assumed in making the graph from its source, such as loops or weights.
+
+    Examples
+    --------
+    >>> path = Graph.from_edges(3, [(0, 1), (1, 2)])
+    >>> path, path.degrees().tolist()
+    (Graph(3 vertices, 2 edges), [1, 2, 1])
+    """
+
+    def __init__(self, rows: Array, *, names: Sequence[Hashable] | None = None, notes: Sequence[str] = ()) -> None:
+        if names is not None and len(names) != len(rows):
+            raise ValueError(f"names must have one entry for each of the {len(rows)} vertices, got {len(names)}")
+        self.rows = rows
+        self.names: Sequence[Hashable] = range(len(rows)) if names is None else names
+        self.notes = tuple(notes)
+
+    @classmethod
+    def from_numpy(cls, adjacency: ArrayLike) -> "Graph":
+        """The graph of a square matrix, with an edge wherever an entry or its mirror image is not zero."""
+        matrix = np.asarray(adjacency)
+        if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
+            raise ValueError(f"adjacency must be a square matrix, got shape {matrix.shape}")
+        rows = bits.pack(np.tril((matrix != 0) | (matrix.T != 0), -1))
+        bits.mirror_lower(rows)
+        return cls(rows)
+
+    @classmethod
+    def from_edges(cls, n: int, edges: ArrayLike) -> "Graph":
+        """The graph on `n` vertices with the given pairs of positions as edges."""
+        pairs = np.asarray(edges, np.int64).reshape(-1, 2)
+        if pairs.size and not 0 <= pairs.min() <= pairs.max() < n:
+            raise ValueError(f"edges must join vertices from 0 to {n - 1}, got {pairs.min()} to {pairs.max()}")
+        rows = bits.zero_rows(n)
+        pairs = pairs[pairs[:, 0] != pairs[:, 1]]
+        for u, v in (pairs.T, pairs.T[::-1]):
+            np.bitwise_or.at(rows, (u, v >> 6), np.uint64(1) << (v & 63).astype(np.uint64))
+        return cls(rows)
+
+    @property
+    def n(self) -> int:
+        """The number of vertices."""
+        return len(self.rows)
+
+    @cached_property
+    def edge_count(self) -> int:
+        """The number of edges."""
+        return int(self.degrees().sum()) // 2
+
+    @property
+    def density(self) -> float:
+        """The share of vertex pairs that are edges; 0 if there are no pairs."""
+        return 2 * self.edge_count / max(1, self.n * (self.n - 1))
+
+    def degrees(self) -> Array:
+        """The number of neighbors of each vertex."""
+        return bits.count_within(self.rows, bits.pack(np.ones(self.n, bool)))
+
+    def neighbors(self, vertex: int) -> Array:
+        """The positions of a vertex's neighbors, in order."""
+        return np.flatnonzero(bits.unpack(self.rows[vertex], self.n))
+
+    def common_neighbors(self, vertex: int) -> Array:
+        """The number of neighbors that each vertex shares with `vertex`."""
+        return bits.count_within(self.rows, self.rows[vertex])
+
+    def edge_blocks(self) -> Iterator[Array]:
+        """The edges (u, v), u < v, in order, as arrays of bounded size with two columns."""
+        step = max(1, bits.rows_per_piece(self.rows) // 16)
+        for start in range(0, self.n, step):
+            u, v = np.nonzero(bits.unpack(self.rows[start : start + step], self.n))
+            yield np.column_stack((u + start, v))[u + start < v]
+
+    def edges(self) -> Array:
+        """All edges (u, v), u < v, in order, as one array with two columns."""
+        require_memory(32 * self.edge_count, f"a list of {self.edge_count:,} edges")
+        return np.concatenate([np.empty((0, 2), np.int64), *self.edge_blocks()])
+
+    def to_numpy(self) -> Array:
+        """The adjacency matrix, as n² booleans."""
+        require_memory(self.n**2, f"a dense matrix of {self.n:,} vertices")
+        return bits.unpack(self.rows, self.n)
+
+    def complement(self) -> "Graph":
+        """The graph on the same vertices with exactly the other pairs as edges."""
+        rows = bits.zero_rows(self.n)
+        np.bitwise_xor(self.rows, bits.pack(np.ones(self.n, bool)), out=rows)
+        bits.flip(rows, np.arange(self.n), np.arange(self.n))
+        return Graph(rows, names=self.names, notes=self.notes)
+
+    def subgraph(self, vertices: ArrayLike, budget: Budget | None = None) -> "Graph":
+        """The graph induced on distinct `vertices`, renumbered from 0 in the order given. A permutation shuffles."""
+        chosen = np.asarray(vertices, np.int64)
+        if chosen.size and not 0 <= chosen.min() <= chosen.max() < self.n:
+            raise ValueError(f"vertices must be from 0 to {self.n - 1}, got {chosen.min()} to {chosen.max()}")
+        return Graph(bits.induce(self.rows, chosen, budget))
+
+    def __eq__(self, other: object) -> bool:
+        """Whether two graphs have the same edges between the same positions, whatever their names."""
+        return isinstance(other, Graph) and np.array_equal(self.rows, other.rows)
+
+    def __repr__(self) -> str:
+        return f"Graph({self.n:,} vertices, {self.edge_count:,} edges)"

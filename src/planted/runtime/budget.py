@@ -1,0 +1,145 @@
+"""One object for what a computation may use: time and threads. It also carries progress and Ctrl-C."""
+
+import copy
+import math
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import TypeAlias, TypeVar
+
+import numpy as np
+
+from planted.runtime.jit import running_seconds
+
+Progress: TypeAlias = Callable[[str, float, float | None], None]
+"""Called with a stage's description, the amount done, and the total if one is known."""
+
+Item = TypeVar("Item")
+Value = TypeVar("Value")
+
+_POLL_SECONDS = 0.02
+_THREAD_NAME = "planted-worker"
+
+
+def available_workers() -> int:
+    """The number of cores that this process may run on."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@lru_cache(maxsize=4)
+def _pool(process: int, workers: int) -> ThreadPoolExecutor:
+    """Keyed by process, because a forked child inherits a pool without its threads."""
+    return ThreadPoolExecutor(workers, _THREAD_NAME)
+
+
+class Budget:
+    """The time and threads that a computation may use.
+
+    Default efforts are counted in work by each algorithm. A time limit replaces them: see `timed`.
+
+    Attributes
+    ----------
+    workers : int
+        The number of threads.
+    halt : numpy.ndarray
+        A flag that `map` raises when the budget runs out. Long kernels poll it with `halted`.
+    """
+
+    def __init__(
+        self, *, time_limit: float | None = None, workers: int | None = None, progress: Progress | None = None
+    ) -> None:
+        if time_limit is not None and not 0 <= time_limit < math.inf:
+            raise ValueError(f"time_limit must be a finite number of seconds, at least 0, got {time_limit}")
+        if workers is not None and workers < 1:
+            raise ValueError(f"workers must be at least 1, got {workers}")
+        self.workers = workers or available_workers()
+        self.halt = np.zeros(1, np.uint8)
+        self._deadline = math.inf if time_limit is None else running_seconds() + time_limit
+        self._progress = progress
+        self._interrupted = threading.Event()
+
+    @property
+    def timed(self) -> bool:
+        """Whether a time limit was given, in place of the default effort."""
+        return self._deadline < math.inf
+
+    @property
+    def seconds_left(self) -> float:
+        """Seconds until the time limit; infinite without one."""
+        return max(0.0, self._deadline - running_seconds())
+
+    @property
+    def stopped_by(self) -> str | None:
+        """``"interrupt"`` or ``"time_limit"`` once the budget has run out, and None until then."""
+        if self._interrupted.is_set():
+            return "interrupt"
+        return "time_limit" if running_seconds() >= self._deadline else None
+
+    @property
+    def exhausted(self) -> bool:
+        """Whether to stop now and return the best result so far."""
+        return self.stopped_by is not None
+
+    def share(self, fraction: float) -> "Budget":
+        """A budget for one stage: `fraction` of the time left, with the same threads, progress and Ctrl-C."""
+        part = copy.copy(self)
+        part.halt = np.zeros(1, np.uint8)
+        if self.timed:
+            part._deadline = self._deadline - (1 - fraction) * self.seconds_left
+        return part
+
+    def report(self, stage: str, done: float = 0, total: float | None = None) -> None:
+        """Tell the progress callback, if there is one, how far `stage` has come."""
+        if self._progress is not None:
+            self._progress(stage, done, total)
+
+    @contextmanager
+    def interruptible(self) -> Iterator["Budget"]:
+        """Within this block a first Ctrl-C exhausts the budget, and a second raises KeyboardInterrupt.
+
+        A program's own SIGINT handler is left alone.
+        """
+        in_main_thread = threading.current_thread() is threading.main_thread()
+        if not in_main_thread or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+            yield self
+            return
+
+        def interrupt(*_: object) -> None:
+            self._interrupted.set()
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+
+        signal.signal(signal.SIGINT, interrupt)
+        try:
+            yield self
+        finally:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    def map(self, function: Callable[[Item], Value], items: Iterable[Item], *, quick: bool = False) -> list[Value]:
+        """Apply `function` to every item on the worker threads, and return the results in order.
+
+        Every item is run, even after the budget is exhausted: `function` decides whether to cut its work short.
+        With `quick`, for work of under a millisecond or so, it all runs on the calling thread.
+        """
+        if quick or threading.current_thread().name.startswith(_THREAD_NAME):
+            return [function(item) for item in items]
+        self.halt[0] = self.exhausted
+        pool = _pool(os.getpid(), self.workers)
+        futures = [pool.submit(function, item) for item in items]
+        try:
+            while wait(futures, _POLL_SECONDS).not_done:
+                self.halt[0] = self.exhausted
+        except BaseException:
+            self.halt[0] = 1
+            for future in futures:
+                future.cancel()
+            raise
+        return [future.result() for future in futures]
+
+    def split(self, function: Callable[[int, int], Value], size: int, *, grain: int) -> list[Value]:
+        """Call ``function(start, stop)`` over ``range(size)`` in pieces of `grain`. A single piece needs no thread."""
+        starts = range(0, size, grain)
+        return self.map(lambda start: function(start, min(size, start + grain)), starts, quick=len(starts) < 2)

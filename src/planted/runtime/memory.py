@@ -1,0 +1,40 @@
+"""Refusing work that does not fit in memory, before any of it is allocated."""
+
+import math
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import psutil
+from numpy.typing import DTypeLike
+
+from planted.runtime.jit import Array
+
+_NEGLIGIBLE_BYTES = 1 << 24
+_CACHE_LINE = 64
+
+
+def available_memory() -> int:
+    """Bytes that this process may still allocate, within the machine, its container and its address-space limit."""
+    process = psutil.Process()
+    usage = process.memory_info()
+    room = [psutil.virtual_memory().available]
+    with suppress(OSError, ValueError):  # The file is absent, or says "max", where there is no cap.
+        room.append(int(Path("/sys/fs/cgroup/memory.max").read_text()) - usage.rss)
+    if hasattr(process, "rlimit") and (cap := process.rlimit(psutil.RLIMIT_AS)[0]) != psutil.RLIM_INFINITY:
+        room.append(cap - usage.vms)
+    return max(0, min(room))
+
+
+def require_memory(size: float, purpose: str) -> None:
+    """Raise ValueError unless `size` more bytes can be had for `purpose`."""
+    if size > _NEGLIGIBLE_BYTES and size > (available := available_memory()):
+        raise ValueError(f"{purpose} needs {size / 1e9:,.2f} GB of memory, and {available / 1e9:,.2f} GB is available")
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
+    """Zeros that start on a cache line, so that no vector load straddles two."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    raw = np.zeros(size + _CACHE_LINE, np.uint8)
+    start = -raw.ctypes.data % _CACHE_LINE
+    return raw[start : start + size].view(dtype).reshape(shape)
