@@ -1,0 +1,182 @@
+"""Tabu search for a coloring with a fixed number of colors (Hertz and de Werra, 1987), on vectors.
+
+The count of each vertex's neighbors in each color is kept twice. By color, for all vertices, a move updates it with
+masked vector additions. By vertex, for the few vertices in conflict, the best move is found with vector minima.
+"""
+
+import numpy as np
+
+from planted.graph import Graph
+from planted.runtime.budget import Budget
+from planted.runtime.jit import Array, kernel
+from planted.runtime.memory import aligned_zeros, require_memory
+from planted.runtime.streams import random_below
+from planted.runtime.vectors import (
+    equal,
+    halted,
+    lane_min,
+    less,
+    load,
+    lowest_bit,
+    minimum,
+    popcount,
+    select,
+    splat,
+    store,
+)
+
+_WIDTH = 32  # int16 lanes in a vector.
+_NEVER = 32767
+_EPOCH = 16384  # Expiry times are int16, so the clock is wound back this often.
+_ONE = np.uint64(1)
+
+
+@kernel
+def _tally(rows: Array, v: int, color: int, change: int, counts: Array, members: Array) -> None:
+    """Put v into `color` (change 1) or take it out (change −1)."""
+    step = splat(np.int16(change))
+    at = color * counts.shape[1]
+    for w in range((len(rows) + 63) >> 6):
+        word = rows[v, w]
+        if word:
+            low, high = load(counts, at), load(counts, at + _WIDTH)
+            store(counts, at, select(word, low + step, low))
+            store(counts, at + _WIDTH, select(word >> np.uint64(_WIDTH), high + step, high))
+        at += 64
+    members[color, v >> 6] ^= _ONE << np.uint64(v & 63)
+
+
+@kernel
+def _best_move(
+    table: Array, expiry: Array, active: Array, size: int, labels: Array, now: int, aspiration: int,
+    gains: Array, ties: Array, key: int, position: int,
+) -> int:  # fmt: skip
+    """A random best move that is not tabu, or beats the record, as slot × padded colors + color; or −1."""
+    padded = table.shape[1]
+    never, clock, record = splat(np.int16(_NEVER)), splat(np.int16(now)), splat(np.int16(max(aspiration, -_NEVER)))
+    best = never
+    for slot in range(size):
+        v = active[slot]
+        own = splat(table[slot, labels[v]])
+        for c in range(0, padded, _WIDTH):
+            change = load(table, slot * padded + c) - own
+            change = select(less(load(expiry, v * padded + c), clock) | less(change, record), change, never)
+            store(gains, slot * padded + c, change)
+            best = minimum(best, change)
+    least = lane_min(best)
+    if least == _NEVER:
+        return -1
+    best, count = splat(np.int16(least)), 0
+    for at in range(0, size * padded, _WIDTH):
+        ties[at // _WIDTH] = count
+        count += popcount(equal(load(gains, at), best))
+    pick = random_below(key, position, count)
+    low, span = 0, size * padded // _WIDTH
+    while span > 1:
+        half = span >> 1
+        low += half if ties[low + half] <= pick else 0
+        span -= half
+    mask = equal(load(gains, low * _WIDTH), best)
+    for _ in range(pick - ties[low]):
+        mask &= mask - _ONE
+    return low * _WIDTH + lowest_bit(mask)
+
+
+@kernel
+def _review(v: int, size: int, labels: Array, counts: Array, table: Array, active: Array, slots: Array) -> int:
+    """Give v a row of `table` exactly if it is in conflict. Return the new number of rows."""
+    slot, clashing = slots[v], counts[labels[v], v] != 0
+    if clashing and slot < 0:
+        active[size], slots[v] = v, size
+        for c in range(len(counts)):
+            table[size, c] = counts[c, v]
+        return size + 1
+    if slot >= 0 and not clashing:
+        size -= 1
+        padded = table.shape[1]
+        for c in range(0, padded, _WIDTH):
+            store(table, slot * padded + c, load(table, size * padded + c))
+        active[slot] = active[size]
+        slots[active[size]] = slot
+        slots[v] = -1
+    return size
+
+
+@kernel
+def _search(
+    rows: Array, labels: Array, best: Array, counts: Array, members: Array, table: Array, expiry: Array, gains: Array,
+    iterations: int, tenure: int, key: int, halt: Array,
+) -> tuple[int, int]:  # fmt: skip
+    """Leave the coloring with fewest conflicts in `best`. Return that number, and the work done."""
+    n, colors, padded = len(rows), len(counts), table.shape[1]
+    active, slots = np.empty(n, np.int64), np.empty(n, np.int64)
+    ties, moved = np.empty(n * padded // _WIDTH, np.int64), np.empty(n, np.int64)
+    size, conflicts, pending, work = np.int64(0), 0, 0, n * (n // 32 + padded)
+    for v in range(n):
+        slots[v] = -1
+        _tally(rows, v, labels[v], np.int64(1), counts, members)
+    for v in range(n):
+        conflicts += counts[labels[v], v]
+        size = _review(v, size, labels, counts, table, active, slots)
+    conflicts //= 2
+    record = conflicts
+    for iteration in range(iterations):
+        if size == 0 or halted(halt):
+            break
+        now = iteration % _EPOCH + 1
+        if now == 1 and iteration:
+            for v in range(n):
+                for c in range(colors):
+                    expiry[v, c] = _NEVER if c == labels[v] else max(0, expiry[v, c] - _EPOCH)
+        work += 70 + colors // 2 + n // 32 + size * (2 + padded // _WIDTH)
+        move = _best_move(table, expiry, active, size, labels, now, record - conflicts, gains, ties, key, 2 * iteration)
+        if move < 0:
+            continue
+        v, new = active[move // padded], move % padded
+        old = labels[v]
+        conflicts += counts[new, v] - counts[old, v]
+        labels[v] = new
+        expiry[v, old] = now + min(_EPOCH - 2, random_below(key, 2 * iteration + 1, tenure) + size * 3 // 5)
+        expiry[v, new] = _NEVER
+        _tally(rows, v, old, np.int64(-1), counts, members)
+        _tally(rows, v, new, np.int64(1), counts, members)
+        for slot in range(size):
+            table[slot, old], table[slot, new] = counts[old, active[slot]], counts[new, active[slot]]
+        size = _review(v, size, labels, counts, table, active, slots)
+        for w in range((n + 63) >> 6):
+            word = rows[v, w] & (members[old, w] | members[new, w])
+            while word:
+                size = _review(64 * w + lowest_bit(word), size, labels, counts, table, active, slots)
+                word &= word - _ONE
+        # `best` catches up through the vertices moved since, or all at once if there are too many to list.
+        moved[min(pending, n - 1)] = v
+        pending += 1
+        if conflicts <= record:
+            for i in range(min(pending, n)):
+                u = moved[i] if pending < n else i
+                best[u] = labels[u]
+            record, pending = conflicts, 0
+    return record, work
+
+
+def tabu_search(
+    graph: Graph, start: Array, colors: int, budget: Budget, key: int, *, iterations: int, tenure: int = 10
+) -> tuple[Array, int, int]:
+    """Improve `start`, a label below `colors` for each vertex.
+
+    Returns the labels with the fewest conflicting edges that it met, that number, and the work done.
+    A move stays tabu for a random number of steps below `tenure`, plus 0.6 for each vertex in conflict.
+    """
+    n, words = graph.rows.shape
+    padded = -(-colors // _WIDTH) * _WIDTH
+    require_memory(9 * n * padded, f"tabu search with {colors:,} colors")
+    # One spare vector a color keeps a column of counts from falling into a single cache set.
+    counts = aligned_zeros((colors, 64 * words + _WIDTH), np.int16)
+    table, expiry, gains = aligned_zeros((3, n, padded), np.int16)
+    table[:, colors:] = expiry[:, colors:] = expiry[np.arange(n), start] = _NEVER
+    labels, best = start.astype(np.int64), start.astype(np.int64)
+    members = np.zeros((colors, words), np.uint64)
+    conflicts, work = _search(
+        graph.rows, labels, best, counts, members, table, expiry, gains, iterations, tenure, key, budget.halt
+    )
+    return best, conflicts, work
