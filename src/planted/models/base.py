@@ -1,0 +1,120 @@
+"""What all models share: the interface, the record of a sample, and the checks of their parameters."""
+
+import math
+import numbers
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from planted.graph import Graph, bits
+from planted.graph.partitions import class_count
+from planted.runtime.budget import Budget
+from planted.runtime.jit import Array
+from planted.runtime.streams import Seed, as_key
+
+_SIMPLE_DENOMINATOR = 10**7
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """A graph with what was planted in it.
+
+    Attributes
+    ----------
+    graph : Graph
+        The vertices are in no particular order, so the graph alone does not tell the classes.
+    labels : numpy.ndarray
+        Each vertex's class, counted from 0, or −1 for no class. A class may be empty.
+    """
+
+    graph: Graph
+    labels: Array
+
+    def __repr__(self) -> str:
+        return f"Sample({self.graph}, {class_count(self.labels)} planted classes)"
+
+
+@dataclass(frozen=True)
+class Model(ABC):
+    """A distribution on graphs with `n` vertices. Models are frozen values, and `n` may be far too large to sample."""
+
+    n: int
+
+    def __post_init__(self) -> None:
+        self._require_integer("n", 0)
+
+    @property
+    def cliques(self) -> bool:
+        """Whether the planted classes are cliques."""
+        return False
+
+    def sample(self, rng: Seed = None, workers: int | None = None) -> Sample:
+        """Draw a graph and its planted classes, in O(n²) time and n²/8 bytes.
+
+        Parameters
+        ----------
+        rng : int, numpy.random.Generator or None
+            A seed gives the same sample on any machine and any number of workers. None draws fresh entropy.
+        workers : int, optional
+            Threads to use; all cores by default.
+
+        Examples
+        --------
+        >>> from planted.models import PlantedColoring
+        >>> PlantedColoring(6, 2, p=0).sample(rng=0)
+        Sample(Graph(6 vertices, 0 edges), 2 planted classes)
+        """
+        if self.n > bits.MAX_VERTICES:
+            raise ValueError(f"n must be at most {bits.MAX_VERTICES:,} to draw a graph, got {self.n:,}")
+        return self._draw(as_key(rng), Budget(workers=workers))
+
+    @abstractmethod
+    def _draw(self, key: int, budget: Budget) -> Sample:
+        """The sample that the stream `key` determines."""
+
+    def _require_integer(self, name: str, low: int, high: int | None = None) -> None:
+        """Check an integer field, and make it a Python int: NumPy's would overflow in exact arithmetic."""
+        value = as_integer(getattr(self, name), name, low)
+        if high is not None and value > high:
+            raise ValueError(f"{name} must be between {low} and n={high}, got {value}")
+        object.__setattr__(self, name, value)
+
+
+def background() -> Any:
+    """The dataclass field `p`, the background edge probability."""
+    return field(default=0.5, kw_only=True)
+
+
+def as_integer(value: Any, name: str, low: int) -> int:
+    """`value` as an int of at least `low`. A whole float, such as 1e6, will do."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise TypeError(f"{name} must be an integer, got {value!r}")
+    if value % 1 != 0 or value < low:
+        raise ValueError(f"{name} must be an integer of at least {low}, got {value}")
+    return math.floor(value)
+
+
+def as_fraction(value: Any, name: str) -> Fraction:
+    """`value` as an exact number. A float is read as the simple fraction, or else the decimal, that it stands for.
+
+    >>> as_fraction(0.1, "p"), as_fraction(1 / 3, "p")
+    (Fraction(1, 10), Fraction(1, 3))
+    """
+    if isinstance(value, numbers.Rational):
+        return Fraction(int(value.numerator), int(value.denominator))
+    if not isinstance(value, numbers.Real | np.bool_):
+        raise TypeError(f"{name} must be a number, got {value!r}")
+    if not math.isfinite(number := float(value)):
+        raise ValueError(f"{name} must be a finite number, got {value}")
+    simple = Fraction(number).limit_denominator(_SIMPLE_DENOMINATOR)
+    return simple if abs(simple - Fraction(number)) <= 2 * math.ulp(number) else Fraction(repr(number))
+
+
+def as_probability(value: Any, name: str) -> Fraction:
+    """`value` as an exact number between 0 and 1."""
+    if not 0 <= (exact := as_fraction(value, name)) <= 1:
+        raise ValueError(f"{name} must be between 0 and 1, got {value}")
+    return exact

@@ -1,0 +1,84 @@
+"""Disjoint cliques of one exact size in a random graph: none, one or many."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from planted.models.base import Model, Sample, as_probability, background
+from planted.models.sampler import Coat, draw_edges
+from planted.runtime.budget import Budget
+from planted.runtime.streams import generator
+
+
+@dataclass(frozen=True)
+class DisjointCliques(Model):
+    """Uniformly placed disjoint cliques of one size, and probability p for every other pair."""
+
+    p: float = background()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        as_probability(self.p, "p")
+
+    @property
+    @abstractmethod
+    def layout(self) -> tuple[int, int]:
+        """The number of cliques and their size."""
+
+    @property
+    def cliques(self) -> bool:
+        return self.layout[0] > 0
+
+    def _draw(self, key: int, budget: Budget) -> Sample:
+        count, size = self.layout
+        labels = np.full(self.n, -1, np.int64)
+        members = generator(key, "labels").choice(self.n, count * size, replace=False)
+        labels[members] = np.repeat(np.arange(count), size)
+        noise, clique = Coat(0, 0, as_probability(self.p, "p")), Coat((1 << count.bit_length()) - 1, 0, Fraction(1))
+        kinds = (labels >= 0).astype(np.int64)
+        return Sample(draw_edges(labels + 1, kinds, [[noise], [noise, clique]], key, budget), labels)
+
+
+@dataclass(frozen=True)
+class ErdosRenyi(DisjointCliques):
+    """G(n, p): every pair is an edge independently, and no vertex is in a class."""
+
+    @property
+    def layout(self) -> tuple[int, int]:
+        return 0, 0
+
+
+@dataclass(frozen=True)
+class PlantedClique(DisjointCliques):
+    """PC(n, k): a clique on exactly k uniformly chosen vertices of G(n, p)."""
+
+    k: int
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._require_integer("k", 1, self.n)
+
+    @property
+    def layout(self) -> tuple[int, int]:
+        return 1, self.k
+
+
+@dataclass(frozen=True)
+class PartialCliques(DisjointCliques):
+    """MC(n, q, δ), Definition 2.4, with δ = 1 − qk/n: q disjoint cliques of exactly k vertices in G(n, p)."""
+
+    q: int
+    k: int
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._require_integer("q", 1)
+        self._require_integer("k", 1)
+        if self.q * self.k > self.n:
+            raise ValueError(f"q={self.q} cliques of k={self.k} need {self.q * self.k} vertices, and n is {self.n}")
+
+    @property
+    def layout(self) -> tuple[int, int]:
+        return self.q, self.k

@@ -1,0 +1,141 @@
+"""Models in which each vertex draws a label, and a pair's chance of an edge depends on where their labels agree."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from planted.models.base import Model, Sample, as_fraction, as_integer, as_probability, background
+from planted.models.sampler import Coat, draw_edges
+from planted.runtime.budget import Budget
+from planted.runtime.streams import generator
+
+_LABEL_BITS = 63
+
+
+@dataclass(frozen=True)
+class LabelModel(Model):
+    """A model stated by label coordinates and a table of pair probabilities. Subclass it and write `table`.
+
+    Each vertex draws every coordinate uniformly and independently. Given the labels, the edges are independent.
+    The first coordinate is the planted class. The sampler and the exact moments both read these two methods, which
+    get `q` as a `Fraction` or as a symbol: keep to ``+ - * / **`` and the moments are symbolic in q too.
+
+    Examples
+    --------
+    >>> class Quiet(LabelModel):
+    ...     def coordinates(self, q):
+    ...         return {"a": q, "b": q}
+    ...     def table(self, q):
+    ...         return {"ab": 0, "a": 0, "b": 1, "": 1 / 2}
+    >>> Quiet(n=100, q=5).sample(rng=0).graph.n
+    100
+    """
+
+    q: int
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._require_integer("q", 1)
+        self.law()
+
+    def coordinates(self, q: Any) -> Mapping[str, Any]:
+        """Each coordinate's one-letter name and its number of values."""
+        return {"a": q}
+
+    @abstractmethod
+    def table(self, q: Any) -> Mapping[str, Any]:
+        """The chance of an edge, for every set of coordinates that can be exactly those on which two labels agree."""
+
+    def statement(self, q: Any) -> tuple[list[Any], list[Any]]:
+        """The sizes of the coordinates, and the table as a list: bit i of an index says that coordinate i agrees."""
+        coordinates, table = self.coordinates(q), self.table(q)
+        names = list(coordinates)
+        if not names or not all(isinstance(name, str) and len(name) == 1 for name in names):
+            raise ValueError(f"coordinates must have one-letter names, and there must be at least one, got {names}")
+        keys = ["".join(name for i, name in enumerate(names) if index >> i & 1) for index in range(1 << len(names))]
+        if sorted(sorted(str(key)) for key in table) != sorted(map(sorted, keys)):
+            raise ValueError(f"table must have one entry for each of {keys}, got {list(table)}")
+        chances = {frozenset(key): chance for key, chance in table.items()}
+        return list(coordinates.values()), [chances[frozenset(key)] for key in keys]
+
+    def law(self) -> tuple[tuple[int, ...], tuple[Fraction, ...]]:
+        """The `statement` at this model's q, checked, in exact numbers."""
+        try:
+            sizes, chances = self.statement(Fraction(self.q))
+        except ZeroDivisionError:
+            raise ValueError(f"the table of {type(self).__name__} divides by zero at q={self.q}") from None
+        return (
+            tuple(as_integer(size, f"the size of a coordinate at q={self.q}", 1) for size in sizes),
+            tuple(as_probability(chance, f"a probability in the table at q={self.q}") for chance in chances),
+        )
+
+    @property
+    def cliques(self) -> bool:
+        return all(chance == 1 for chance in self.law()[1][1::2])
+
+    def _draw(self, key: int, budget: Budget) -> Sample:
+        self._require_integer("q", 1, max(1, self.n))  # The moments do allow more classes than vertices.
+        sizes, chances = self.law()
+        widths = [(size - 1).bit_length() for size in sizes]
+        if sum(widths) > _LABEL_BITS:
+            raise ValueError(f"to be sampled, a label must fit {_LABEL_BITS} bits, got coordinates of sizes {sizes}")
+        shifts = [sum(widths[:i]) for i in range(len(sizes))]
+        values = [generator(key, "labels", i).integers(size, size=self.n) for i, size in enumerate(sizes)]
+        fields = [((1 << width) - 1) << shift for width, shift in zip(widths, shifts, strict=True)]
+        # A set of coordinates comes after its subsets, so the last coat on a pair is that of its exact agreement.
+        recipe = [
+            Coat(sum(field for i, field in enumerate(fields) if index >> i & 1), 0, chance)
+            for index, chance in enumerate(chances)
+        ]
+        packed = np.sum([value << shift for value, shift in zip(values, shifts, strict=True)], axis=0)
+        return Sample(draw_edges(packed, np.zeros(self.n, np.int64), [recipe], key, budget), values[0])
+
+
+@dataclass(frozen=True)
+class _WithBackground(LabelModel):
+    p: float = background()
+
+    def __post_init__(self) -> None:
+        as_probability(self.p, "p")
+        super().__post_init__()
+
+
+class MultipleCliques(_WithBackground):
+    """MC(n, q), Definition 2.3: uniform labels, an edge within every class, and probability p elsewhere."""
+
+    def table(self, q: Any) -> Mapping[str, Any]:
+        return {"a": 1, "": self.p}
+
+
+class PlantedColoring(_WithBackground):
+    """Uniform colors, no edge within a color, and probability p elsewhere: the complement of Definition 2.3."""
+
+    def table(self, q: Any) -> Mapping[str, Any]:
+        return {"a": 0, "": self.p}
+
+
+class CorrectedColoring(_WithBackground):
+    """A planted coloring whose other pairs make up for the missing edges, so the density is p (Section 2.2.2)."""
+
+    def __post_init__(self) -> None:
+        self._require_integer("q", 2)
+        if as_probability(self.p, "p") * self.q > self.q - 1:
+            raise ValueError(f"p must be at most 1 - 1/q, the density of a complete {self.q}-coloring, got {self.p}")
+        super().__post_init__()
+
+    def table(self, q: Any) -> Mapping[str, Any]:
+        return {"a": 0, "": as_fraction(self.p, "p") * q / (q - 1)}
+
+
+class QuietColoring(LabelModel):
+    """Definition 2.18: labels (a, b); no edge where a agrees, else an edge where b agrees, else a fair coin."""
+
+    def coordinates(self, q: Any) -> Mapping[str, Any]:
+        return {"a": q, "b": q}
+
+    def table(self, q: Any) -> Mapping[str, Any]:
+        return {"ab": 0, "a": 0, "b": 1, "": 1 / 2}
