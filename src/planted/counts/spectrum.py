@@ -96,7 +96,9 @@ def adjacency_product(graph: Graph, vectors: Array, budget: Budget | None = None
     if vectors.ndim == 1:
         column, unit = _fixed_point(vectors[:, None], 1)
         quarters, grain = graph.rows.view(np.uint16), max(1, (1 << 24) // max(1, graph.n))
-        budget.split(lambda start, stop: _sum_by_masks(quarters[start:stop], column, out[start:stop]), graph.n, grain=grain)
+        budget.split(
+            lambda start, stop: _sum_by_masks(quarters[start:stop], column, out[start:stop]), graph.n, grain=grain
+        )
         return (out * unit).astype(np.float32)
 
     def fill(first: int) -> None:
