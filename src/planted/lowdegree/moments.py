@@ -1,0 +1,151 @@
+"""The moments E[Y^α], with Y = +1 on an edge and −1 elsewhere."""
+
+import math
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from functools import lru_cache
+from typing import TypeAlias, cast
+
+from planted.lowdegree.contraction import BlockContraction, Contraction, LabelContraction
+from planted.lowdegree.symbolic import SYMBOL, RationalFunction, as_function, product
+from planted.models import BlockModel, LabelModel, Model
+from planted.models.cliques import DisjointCliques
+from planted.shapes import Shape, ShapeLike, as_shape
+
+Statement: TypeAlias = tuple[tuple[RationalFunction, ...], tuple[RationalFunction, ...]]
+"""A label model's coordinate sizes and its table, as functions of q."""
+
+
+def require_moments(model: Model) -> None:
+    """Raise unless `model` has exact moments."""
+    if not isinstance(model, Model):
+        raise TypeError(f"model must be a model, such as QuietColoring(n, q), got {model!r}")
+    if not isinstance(model, LabelModel | BlockModel | DisjointCliques):
+        raise ValueError(
+            f"{type(model).__name__} has dependent edges, so it has no exact moments; "
+            "sample it and measure its shapes with `detect`"
+        )
+    if (p := getattr(model, "p", 0.5)) != 0.5 and type(model).__module__.startswith("planted."):
+        raise ValueError(f"low-degree calculations are for p = 1/2 only, got p={p}")
+
+
+def symbolic_statement(model: LabelModel) -> Statement | None:
+    """The model with q left as a symbol; None if its methods do more with q than a rational function can."""
+    try:
+        sizes, chances = (tuple(map(as_function, part)) for part in model.statement(SYMBOL))
+        numbers = [function(model.q) for function in sizes + chances]
+    except (TypeError, AttributeError, ZeroDivisionError):
+        return None
+    # A test such as `q == 2` raises nothing, and may have sent the symbol down another branch.
+    expected = [number for part in model.law() for number in part]
+    agrees = len(numbers) == len(expected) and all(abs(a - b) < 1e-14 for a, b in zip(numbers, expected, strict=True))
+    return (sizes, chances) if agrees else None
+
+
+@lru_cache(maxsize=64)
+def statement_of(model: LabelModel) -> Statement:
+    """Symbolic where possible, so that one calculation serves every q."""
+    sizes, chances = model.law()
+    return symbolic_statement(model) or (tuple(map(as_function, sizes)), tuple(map(as_function, chances)))
+
+
+_label_contraction = lru_cache(maxsize=8)(LabelContraction)
+_block_contraction = lru_cache(maxsize=2)(BlockContraction)
+
+
+def contraction_of(model: LabelModel | BlockModel) -> Contraction:
+    """The same object for all models that differ only in n, or in a symbolic q."""
+    if isinstance(model, BlockModel):
+        return _block_contraction(model.matrix, model.weights)
+    return _label_contraction(*statement_of(model))
+
+
+def fair_outside_classes(statement: Statement) -> bool:
+    """Whether a label has one coordinate, and pairs that differ in it get a fair coin."""
+    return len(statement[0]) == 1 and statement[1][0] == Fraction(1, 2)
+
+
+def label_moment(statement: Statement, shape: Shape) -> RationalFunction:
+    """All labels are alike, so the moment is the product of those of the shape's blocks."""
+    if fair_outside_classes(statement):
+        (size,), (_, inside) = statement
+        return (2 * inside - 1) ** shape.degree / size ** (shape.vertices - len(shape.components))
+    sums = _label_contraction(*statement)
+    return product(
+        RationalFunction(sums.total(block), sums.edge_scale**block.degree * sums.vertex_scale**block.vertices)
+        for block in shape.blocks
+    )
+
+
+def placements(count: int, size: int) -> Callable[[Iterable[int]], int]:
+    """A function that counts the ways to seat groups of the given sizes, each within one of `count` cliques of `size`."""
+    known: dict[tuple[int, ...], int] = {(): 1}
+
+    def ways(groups: tuple[int, ...]) -> int:
+        if (found := known.get(groups)) is not None:
+            return found
+        smallest, others = groups[0], groups[1:]
+        if smallest == 1:
+            found = (count * size - sum(others)) * ways(others)
+        else:  # Its last member takes any other seat in its clique, less those of each group that shares the clique.
+            found = (size - smallest + 1) * ways((smallest - 1, *others))
+            for group in set(others):
+                at = others.index(group)
+                merged = sorted((*others[:at], *others[at + 1 :], smallest - 1 + group))
+                found -= others.count(group) * group * ways(tuple(merged))
+        known[groups] = found
+        return found
+
+    return lambda groups: ways(tuple(sorted(groups)))
+
+
+def moment(model: Model, shape: ShapeLike) -> Fraction:
+    """The exact E[Y^α] for one copy α of `shape`: λ_α of Section 5.2, and c_α of Proposition 4.2.
+
+    The mean of a signed count is this times ``shape.copies(n)``. The cost is exponential only in the shape's
+    treewidth: about a millisecond to 14 edges.
+
+    Parameters
+    ----------
+    model : Model
+        Any model whose edges are independent given its labels.
+    shape : Shape, name or list of edges
+
+    Examples
+    --------
+    >>> from planted.models import QuietColoring
+    >>> moment(QuietColoring(100, 4), "triangle")
+    Fraction(-19, 256)
+    """
+    require_moments(model)
+    shape = as_shape(shape)
+    if isinstance(model, LabelModel):
+        return label_moment(statement_of(model), shape)(model.q)
+    if isinstance(model, BlockModel):
+        sums = contraction_of(model)
+        total = math.prod(map(sums.total, shape.components))
+        return Fraction(total, sums.edge_scale**shape.degree * sums.vertex_scale**shape.vertices)
+    if shape.vertices > model.n:
+        raise ValueError(f"a shape of {shape.vertices} vertices has no copy in a graph of n={model.n}")
+    ways = placements(*cast(DisjointCliques, model).layout)(part.vertices for part in shape.components)
+    return Fraction(ways, math.perm(model.n, shape.vertices))
+
+
+def require_symbolic(model: Model) -> Statement:
+    """The model with q left as a symbol, or a ValueError that says why it cannot be."""
+    require_moments(model)
+    if isinstance(model, LabelModel) and (statement := symbolic_statement(model)):
+        return statement
+    raise ValueError(f"{type(model).__name__} is not a label model whose table is a rational function of q")
+
+
+def symbolic_moment(model: Model, shape: ShapeLike) -> RationalFunction:
+    """`moment` as a function of q, for a `LabelModel` whose table is a rational function of q.
+
+    Examples
+    --------
+    >>> from planted.models import CorrectedColoring
+    >>> symbolic_moment(CorrectedColoring(100, 4), "diamond")
+    (-q + 2)/(q - 1)**4
+    """
+    return label_moment(require_symbolic(model), as_shape(shape))
