@@ -1,6 +1,8 @@
 """What the checker answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from planted.runtime.jit import Array
 
 
 @dataclass(frozen=True)
@@ -20,3 +22,22 @@ class Verdict:
 
     def __bool__(self) -> bool:
         return self.valid
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What the check of one proof came to.
+
+    Attributes
+    ----------
+    proved : bool
+        True only if the check ran to its end and met no fault.
+    counterexamples : list of numpy.ndarray
+        What an exhaustive search found where the proof says there is nothing: sets, or the labels of a coloring.
+    work : float
+        The work done.
+    """
+
+    proved: bool
+    counterexamples: list[Array] = field(default_factory=list)
+    work: float = 0.0

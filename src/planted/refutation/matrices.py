@@ -1,0 +1,81 @@
+"""From real matrices and eigenvalue estimates to proofs in integers.
+
+Bounds are integers, so a diagonal has slack: it may grow until the bound would change. Nearly all of it is used, and
+it is what covers rounding and the error of the estimate. If that is not enough the check fails, and the next weaker
+bound is tried.
+"""
+
+import math
+
+import numpy as np
+
+from planted.checker.proofs import MAX_COORDINATE
+from planted.checker.semidefinite import margin
+from planted.refutation.attempt import Attempt
+from planted.runtime.jit import Array
+from planted.runtime.memory import available_memory
+
+_LARGEST_ENTRY = 2**22
+_SLACK_USED = 0.9
+_TRIES = 3
+
+
+def _rounded(values: Array | float) -> list[int] | int:
+    return np.rint(values).astype(np.int64).tolist()
+
+
+def colors_within_reach(n: int, form: float, diagonal: float) -> int:
+    """The bound that `offer_hoffman` will try first."""
+    return math.ceil(1 + form / (diagonal * (1 + 2 * margin(n))))
+
+
+def size_within_reach(n: int, diagonal: float) -> int:
+    """The bound that `offer_lovasz` will try first."""
+    return 1 + math.floor(max(0.0, diagonal) * (1 + 2 * margin(n)) + 1e-4)
+
+
+def offer_hoffman(
+    attempt: Attempt, method: str, vertices: Array, on_edges: Array | float, vector: Array, form: float, diagonal: float
+) -> None:
+    """Prove χ ≥ 1 + form/diagonal from a matrix W that is zero off the edges.
+
+    W has least eigenvalue about −`diagonal`, and Rayleigh quotient `form` at `vector`.
+    """
+    first = colors_within_reach(len(vertices), form, diagonal)
+    for bound in range(first, first - _TRIES, -1):
+        if not attempt.improves(bound) or attempt.budget.exhausted:
+            return
+        most = min(2 * diagonal, form / max(1e-9, bound - 2))
+        chosen = diagonal + _SLACK_USED * (most - diagonal)
+        scale = _LARGEST_ENTRY / max(chosen, np.abs(on_edges).max(initial=0))
+        proof = {"kind": "hoffman", **attempt.naming(vertices), "diagonal": _rounded(chosen * scale)}
+        proof["vector"] = _rounded(vector * (MAX_COORDINATE / np.abs(vector).max()))
+        attempt.offer(method, proof | {"on_edges": _rounded(on_edges * scale)})
+
+
+def offer_lovasz(attempt: Attempt, method: str, vertices: Array, on_edges: Array | float, diagonal: float) -> None:
+    """Prove α ≤ 1 + diagonal, and so χ ≥ n/α, from a matrix with −1 off the edges and least eigenvalue −`diagonal`."""
+    first = size_within_reach(len(vertices), diagonal)
+    for size in range(first, first + _TRIES):
+        if not attempt.improves(size if attempt.upper else -(-len(vertices) // size)) or attempt.budget.exhausted:
+            return
+        scale = max(1, int(_LARGEST_ENTRY / max(size, np.abs(on_edges).max(initial=0))))
+        proof = {"kind": "lovasz", **attempt.naming(vertices), "diagonal": max(1, size * scale - 1), "off_edges": scale}
+        attempt.offer(method, proof | {"on_edges": _rounded(on_edges * scale)})
+
+
+def affordable_sizes(attempt: Attempt, cubic: float, square: float, bytes_per_entry: int) -> list[int]:
+    """Sizes of subgraph to work on in turn, when size n takes the work cubic·n³ + square·n².
+
+    The last is the largest that effort and memory allow. Under a time limit a far cheaper one comes first, so that
+    there is a bound even if the forecast was wrong. An upper bound needs the whole graph or nothing.
+    """
+    size = attempt.graph.n
+    if size > 1000:
+        size = min(size, math.isqrt(available_memory() // bytes_per_entry))
+    while size > 16 and cubic * size**3 + square * size**2 > 0.8 * attempt.left:
+        size = size * 63 // 64
+    if attempt.upper:
+        return [size] if size == attempt.graph.n else []
+    tight = attempt.budget.timed and size > 300 and cubic * size**3 + square * size**2 > 0.2 * attempt.left
+    return [size // 3, size] if tight else [size]
