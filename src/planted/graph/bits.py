@@ -42,6 +42,11 @@ def unpack(rows: Array, n: int) -> Array:
     return np.unpackbits(np.ascontiguousarray(rows).view(np.uint8), axis=-1, count=n, bitorder="little").view(bool)
 
 
+def members(row: Array) -> Array:
+    """The vertices of a bit row, in order."""
+    return np.flatnonzero(unpack(row, 64 * len(row)))
+
+
 def as_row(vertices: Array, n: int) -> Array:
     """The bit row of a set of vertices."""
     flags = np.zeros(n, bool)
@@ -57,6 +62,22 @@ def flip(rows: Array, row_numbers: Array, columns: Array) -> None:
 def rows_per_piece(rows: Array) -> int:
     """How many rows make a piece of work that is worth a thread: about 2 MB."""
     return max(1, _WORDS_PER_PIECE // rows.shape[1])
+
+
+def union(rows: Array, vertices: Array) -> Array:
+    """The bitwise OR of some rows: every vertex adjacent to one of `vertices`."""
+    out = np.zeros(rows.shape[1], np.uint64)
+    for start in range(0, len(vertices), step := rows_per_piece(rows)):
+        out |= np.bitwise_or.reduce(rows[vertices[start : start + step]])
+    return out
+
+
+def column_sums(rows: Array, vertices: Array) -> Array:
+    """For every vertex, its number of neighbors among `vertices`. Only their rows are read."""
+    out = np.zeros(len(rows), np.int32)
+    for start in range(0, len(vertices), 255):
+        out += unpack(rows[vertices[start : start + 255]], len(rows)).view(np.uint8).sum(axis=0, dtype=np.uint8)
+    return out
 
 
 @kernel
@@ -122,8 +143,11 @@ def mirror_lower(rows: Array, budget: Budget | None = None) -> None:
 
 
 @kernel
-def _induce(rows: Array, vertices: Array, start: int, stop: int, tiles: Array, columns: Array, out: Array) -> None:
-    """Fill columns start..stop of the induced matrix. By symmetry they are the rows of those vertices, transposed."""
+def fill_induced(rows: Array, vertices: Array, start: int, stop: int, tiles: Array, columns: Array, out: Array) -> None:
+    """Fill columns start..stop of the induced matrix. By symmetry they are the rows of those vertices, transposed.
+
+    The scratch arrays have shapes (words / LANES, 64, LANES) and (len(vertices), LANES).
+    """
     words, size = rows.shape[1], vertices.size
     for first in range(start, stop, BLOCK):
         for strip in range(LANES):
@@ -149,7 +173,7 @@ def induce(rows: Array, vertices: Array, budget: Budget | None = None) -> Array:
 
     def fill(start: int, stop: int) -> None:
         tiles = aligned_zeros((rows.shape[1] // LANES, 64, LANES), np.uint64)
-        _induce(rows, vertices, start, stop, tiles, aligned_zeros((vertices.size, LANES), np.uint64), out)
+        fill_induced(rows, vertices, start, stop, tiles, aligned_zeros((vertices.size, LANES), np.uint64), out)
 
     (budget or Budget(workers=1)).split(fill, vertices.size, grain=8 * BLOCK)
     return out

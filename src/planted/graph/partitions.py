@@ -4,6 +4,8 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
+from planted.graph import bits
+from planted.graph.packed import Graph
 from planted.runtime.jit import Array
 
 
@@ -39,6 +41,16 @@ def labels_of(classes: Sequence[Array], n: int) -> Array:
 def named_sets(classes: Sequence[Array], names: Sequence[Hashable]) -> list[set[Hashable]]:
     """Sets of positions as sets of the user's own vertex names."""
     return [{names[v] for v in members.tolist()} for members in classes]
+
+
+def movable(graph: Graph, labels: Array) -> Array:
+    """For each vertex of a proper coloring, whether some other class holds none of its neighbors."""
+    once, twice = np.zeros((2, graph.rows.shape[1]), np.uint64)
+    for members in classes_of(labels):
+        fits = ~bits.union(graph.rows, members)  # Every vertex fits its own class.
+        twice |= once & fits
+        once |= fits
+    return bits.unpack(twice, graph.n)
 
 
 def overlap(labels: Array, truth: Array) -> float:

@@ -59,13 +59,14 @@ class Budget:
         self.workers = workers or available_workers()
         self.halt = np.zeros(1, np.uint8)
         self._deadline = math.inf if time_limit is None else running_seconds() + time_limit
+        self._timed = time_limit is not None
         self._progress = progress
         self._interrupted = threading.Event()
 
     @property
     def timed(self) -> bool:
         """Whether a time limit was given, in place of the default effort."""
-        return self._deadline < math.inf
+        return self._timed
 
     @property
     def seconds_left(self) -> float:
@@ -88,8 +89,14 @@ class Budget:
         """A budget for one stage: `fraction` of the time left, with the same threads, progress and Ctrl-C."""
         part = copy.copy(self)
         part.halt = np.zeros(1, np.uint8)
-        if self.timed:
+        if self._deadline < math.inf:
             part._deadline = self._deadline - (1 - fraction) * self.seconds_left
+        return part
+
+    def as_ceiling(self) -> "Budget":
+        """A budget for a stage that keeps its default effort: the time limit can only cut it short."""
+        part = self.share(1)
+        part._timed = False
         return part
 
     def report(self, stage: str, done: float = 0, total: float | None = None) -> None:

@@ -105,30 +105,38 @@ def _review(v: int, size: int, labels: Array, counts: Array, table: Array, activ
 @kernel
 def _search(
     rows: Array, labels: Array, best: Array, counts: Array, members: Array, table: Array, expiry: Array, gains: Array,
-    iterations: int, tenure: int, key: int, halt: Array,
+    allowed: int, tenure: int, key: int, halt: Array,
 ) -> tuple[int, int]:  # fmt: skip
     """Leave the coloring with fewest conflicts in `best`. Return that number, and the work done."""
     n, colors, padded = len(rows), len(counts), table.shape[1]
     active, slots = np.empty(n, np.int64), np.empty(n, np.int64)
     ties, moved = np.empty(n * padded // _WIDTH, np.int64), np.empty(n, np.int64)
-    size, conflicts, pending, work = np.int64(0), 0, 0, n * (n // 32 + padded)
+    size, conflicts, pending, work = np.int64(0), 0, 0, 0
     for v in range(n):
         slots[v] = -1
-        _tally(rows, v, labels[v], np.int64(1), counts, members)
+        if labels[v] >= 0:
+            _tally(rows, v, labels[v], np.int64(1), counts, members)
     for v in range(n):
+        if labels[v] < 0:
+            first = labels[v] = random_below(key, -1 - v, colors)
+            for c in range(first + 1, first + colors):
+                labels[v] = c % colors if counts[c % colors, v] < counts[labels[v], v] else labels[v]
+            _tally(rows, v, labels[v], np.int64(1), counts, members)
+    for v in range(n):
+        best[v], expiry[v, labels[v]] = labels[v], _NEVER
         conflicts += counts[labels[v], v]
         size = _review(v, size, labels, counts, table, active, slots)
     conflicts //= 2
     record = conflicts
-    for iteration in range(iterations):
-        if size == 0 or halted(halt):
-            break
+    iteration = -1
+    while size and work < allowed and not halted(halt):
+        iteration += 1
         now = iteration % _EPOCH + 1
         if now == 1 and iteration:
             for v in range(n):
                 for c in range(colors):
                     expiry[v, c] = _NEVER if c == labels[v] else max(0, expiry[v, c] - _EPOCH)
-        work += 70 + colors // 2 + n // 32 + size * (2 + padded // _WIDTH)
+        work += 130 + colors + n // 16 + size * (3 + 2 * padded // _WIDTH)
         move = _best_move(table, expiry, active, size, labels, now, record - conflicts, gains, ties, key, 2 * iteration)
         if move < 0:
             continue
@@ -156,13 +164,18 @@ def _search(
                 u = moved[i] if pending < n else i
                 best[u] = labels[u]
             record, pending = conflicts, 0
-    return record, work
+    return record, work + n * (n // 32 + padded)
+
+
+def affordable(graph: Graph, colors: int) -> bool:
+    """Whether a search's tables stay under about 600 MB, and its int16 counts are far from wrapping."""
+    return graph.n * colors <= 1 << 26 and 4 * graph.n * graph.density < _NEVER * colors
 
 
 def tabu_search(
-    graph: Graph, start: Array, colors: int, budget: Budget, key: int, *, iterations: int, tenure: int = 10
+    graph: Graph, start: Array, colors: int, budget: Budget, key: int, *, work: int, tenure: int = 10
 ) -> tuple[Array, int, int]:
-    """Improve `start`, a label below `colors` for each vertex.
+    """Improve `start`, which gives each vertex a label below `colors`, or −1 to have the least bad one chosen.
 
     Returns the labels with the fewest conflicting edges that it met, that number, and the work done.
     A move stays tabu for a random number of steps below `tenure`, plus 0.6 for each vertex in conflict.
@@ -173,10 +186,10 @@ def tabu_search(
     # One spare vector a color keeps a column of counts from falling into a single cache set.
     counts = aligned_zeros((colors, 64 * words + _WIDTH), np.int16)
     table, expiry, gains = aligned_zeros((3, n, padded), np.int16)
-    table[:, colors:] = expiry[:, colors:] = expiry[np.arange(n), start] = _NEVER
-    labels, best = start.astype(np.int64), start.astype(np.int64)
+    table[:, colors:] = expiry[:, colors:] = _NEVER
+    labels, best = start.astype(np.int64), np.empty(n, np.int64)
     members = np.zeros((colors, words), np.uint64)
-    conflicts, work = _search(
-        graph.rows, labels, best, counts, members, table, expiry, gains, iterations, tenure, key, budget.halt
+    conflicts, done = _search(
+        graph.rows, labels, best, counts, members, table, expiry, gains, work, tenure, key, budget.halt
     )
-    return best, conflicts, work
+    return best, conflicts, done

@@ -1,0 +1,104 @@
+"""Spectral recovery: the lowest eigenvectors, clustering, and clean-up by reassigning vertices."""
+
+import math
+
+import numpy as np
+
+from planted.counts.spectrum import adjacency_product
+from planted.graph import Graph, bits
+from planted.graph.partitions import classes_of, labels_of
+from planted.recovery.chance import set_surprise
+from planted.runtime.budget import Budget
+from planted.runtime.jit import Array
+from planted.runtime.streams import generator
+from planted.search.propagation import greedy_set
+
+_FILTER_DEGREE = 8
+_FILTER_ROUNDS = 3
+_SPARE_VECTORS = 8
+_CLEAN_UP_ROUNDS = 30
+
+
+def _lowest_space(graph: Graph, size: int, rng: np.random.Generator, budget: Budget) -> tuple[Array, Array]:
+    """The `size` lowest eigenpairs of the centered adjacency matrix, in units of the random-graph edge.
+
+    Subspace iteration with a Chebyshev filter, which is flat on the random bulk and steep outside it.
+    """
+    p = graph.density
+    edge = 2 * math.sqrt(graph.n * p * (1 - p))
+
+    def apply(block: Array) -> Array:
+        return (adjacency_product(graph, block, budget) - p * (block.sum(axis=0) - block)) / edge
+
+    block = rng.standard_normal((graph.n, size), np.float32)
+    for done in range(_FILTER_ROUNDS):
+        budget.report("eigenvectors", done, _FILTER_ROUNDS)
+        previous, block = block, apply(block)
+        # Far outliers need few steps, and more would drown the nearer ones in rounding error.
+        for _ in range(_FILTER_DEGREE - 1):
+            if budget.exhausted or np.abs(block).max() > 1e3:
+                break
+            previous, block = block, 2 * apply(block) - previous
+        block = np.linalg.qr(block)[0]
+    values, rotation = np.linalg.eigh(block.T @ apply(block))
+    return values, block @ rotation
+
+
+def _embedding(graph: Graph, q: int | None, rng: np.random.Generator, budget: Budget) -> Array:
+    """One coordinate a class: q − 1 eigenvectors, or without q all those below the bulk, and the constant."""
+    size = q + _SPARE_VECTORS if q else 4 * _SPARE_VECTORS
+    while True:
+        values, vectors = _lowest_space(graph, min(size, graph.n), rng, budget)
+        outliers = q - 1 if q else int(np.sum(values < -1))
+        if q or outliers < 0.75 * size or size >= graph.n or budget.exhausted:
+            return np.column_stack([vectors[:, :outliers], np.full(graph.n, graph.n**-0.5, np.float32)])
+        size *= 2
+
+
+def _cluster(points: Array) -> Array:
+    """Labels from a column-pivoted QR factorization (Damle, Minden and Ying, 2019), which needs no restarts."""
+    from scipy.linalg import polar, qr
+
+    pivots = qr(points.T, mode="r", pivoting=True)[1][: points.shape[1]]
+    return np.argmax(points @ polar(points[pivots].T)[0], axis=1)
+
+
+def _clean_up(graph: Graph, labels: Array, count: int, budget: Budget) -> Array:
+    """Move every vertex to the class where it has the fewest neighbors for the class's size, until none moves."""
+    for _ in range(_CLEAN_UP_ROUNDS):
+        member = (labels[:, None] == np.arange(count)).astype(np.float32)
+        others = member.sum(axis=0) - member
+        neighbors = np.rint(adjacency_product(graph, member, budget))
+        previous, labels = labels, np.argmin((neighbors - graph.density * others) / np.sqrt(others + 1), axis=1)
+        if np.mean(previous != labels) < 0.002 or budget.exhausted:
+            break
+    return labels
+
+
+def _cores(graph: Graph, labels: Array) -> list[Array]:
+    """A maximal independent set for each cluster, the tightest first, unless chance explains it."""
+    clusters = classes_of(labels)
+    clusters.sort(key=lambda members: bits.column_sums(graph.rows, members)[members].mean() / len(members))
+    free, cores = np.ones(graph.n, bool), []
+    for members in clusters:
+        for _ in range(3):
+            members = greedy_set(graph.rows, np.flatnonzero(free), bits.column_sums(graph.rows, members))
+        if set_surprise(int(free.sum()), len(members), graph.density) > 0:
+            cores.append(members)
+            free[members] = False
+    return cores
+
+
+def spectral_classes(graph: Graph, q: int | None, budget: Budget, key: int) -> list[Array]:
+    """The independent cores of the clusters that are unlikely to be accidents. What is left is clustered again."""
+    classes: list[Array] = []
+    rng, rest, part = generator(key, "spectral"), np.arange(graph.n), graph
+    while part.edge_count and part.density < 1 and not budget.exhausted:
+        points = _embedding(part, q and max(1, min(q - len(classes), part.n - 1)), rng, budget)
+        found = [rest[core] for core in _cores(part, _clean_up(part, _cluster(points), points.shape[1], budget))]
+        if not found:
+            break
+        classes += found
+        rest = np.flatnonzero(labels_of(classes, graph.n) < 0)
+        part = graph.subgraph(rest, budget)
+    return classes

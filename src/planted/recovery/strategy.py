@@ -1,0 +1,83 @@
+"""The `auto`, `beam` and `tabu` methods: peeling and local search take turns, each twice as long as the last."""
+
+from planted.recovery.endgame import complete, extraction_cost
+from planted.recovery.incumbent import Incumbent
+from planted.recovery.peeling import Peeling
+from planted.runtime.budget import Budget
+from planted.runtime.effort import SHORTEST_STEP, default_effort
+from planted.runtime.streams import derive
+from planted.search.descent import Descent, polish
+
+
+class _PeelingTrack:
+    """Peel until nothing has turned up for a while, then complete the classes to a coloring."""
+
+    def __init__(self, best: Incumbent, budget: Budget, key: int) -> None:
+        self._best, self._budget, self._key = best, budget, key
+        self.peeling = Peeling(best.graph, budget)
+
+    def shortest_turn(self) -> float:
+        """A drought shorter than this does not justify the cost of a completion."""
+        graph, size = self._best.graph, self.peeling.remainder.size
+        return 4 * SHORTEST_STEP + graph.n**2 / 8 + max(50 * min(size, 1200) ** 2, extraction_cost(size, graph.density))
+
+    def run(self, turn: float, completing: bool) -> tuple[float, bool]:
+        """Take one turn. Return the work since the last class, and whether there was a new one."""
+        peeling, graph = self.peeling, self._best.graph
+        known, start = len(peeling.classes), self.peeling.work
+        while not (peeling.finished or self._budget.exhausted):
+            fresh = len(peeling.classes) > known
+            patience = self.shortest_turn() if fresh else min(turn, 4 * default_effort(peeling.remainder.size))
+            if min(peeling.drought, peeling.work - start) >= patience:
+                break
+            peeling.step()
+        fresh = len(peeling.classes) > known
+        turn = max(self.shortest_turn(), min(peeling.work / 16, 100 * SHORTEST_STEP)) if fresh else turn
+        spent = min(peeling.drought, peeling.work - start)
+        extracting = extraction_cost(peeling.remainder.size, graph.density) > 0
+        if peeling.classes or completing or extracting:
+            self._key = derive(self._key, "next")
+            labels = complete(graph, peeling.classes, self._budget, self._key, work=turn, floor=self._best.enough)
+            steps = [f"{count} classes by {finder}" for finder, count in peeling.finders.most_common()]
+            self._best.offer(labels, ", ".join(steps + ["large sets taken out"] * extracting + ["tabu search"]))
+            spent += turn
+        return spent, fresh
+
+
+class _LocalTrack:
+    """The general colorer on the whole graph. With a goal, most of its work goes straight at that."""
+
+    def __init__(self, best: Incumbent, budget: Budget, key: int) -> None:
+        self._best, self._budget, self._key = best, budget, key
+        self._descents = [(Descent(best.graph, best.labels, budget, derive(key, "descent")), 1.0)]
+        if best.goal is not None:
+            aimed = Descent(best.graph, best.labels, budget, derive(key, "goal"), goal=best.goal)
+            self._descents = [(aimed, 0.8), (self._descents[0][0], 0.2)]
+
+    def run(self, turn: float) -> float:
+        """Take one turn, and return its work."""
+        best = self._best
+        for descent, share in self._descents:
+            descent.offer(best.labels)
+            if best.settled_by is None and descent.run(turn * share, best.enough):
+                # A planted coloring may be a class or two away, and must not be taken for it.
+                labels = polish(best.graph, descent.labels, self._budget, self._key, work=turn / 16, floor=best.enough)
+                best.offer(labels, "tabu search")
+        return turn
+
+
+def take_turns(best: Incumbent, budget: Budget, key: int, *, effort: float, peel: bool, local: bool) -> None:
+    """Improve `best` until it is settled, or the budget ends, or `effort` is spent without a new class."""
+    peeler = _PeelingTrack(best, budget, derive(key, "peel")) if peel else None
+    searcher = _LocalTrack(best, budget, derive(key, "local")) if local else None
+    # Local search gets most of the work unless the graph is too large for it to compete.
+    local_share = 0.5 if extraction_cost(best.graph.n, best.graph.density) else 4
+    turn, left = peeler.shortest_turn() if peeler else 4 * SHORTEST_STEP, effort
+    while best.settled_by is None and not budget.exhausted and (budget.timed or left > effort / 20):
+        turn = turn if budget.timed else min(turn, left / (1.5 + local_share))
+        if peeler:
+            spent, fresh = peeler.run(turn, completing=not local)
+            turn, left = (peeler.shortest_turn(), effort) if fresh else (turn, left - spent)
+        if searcher and best.settled_by is None:
+            left -= searcher.run(turn * local_share)
+        turn *= 2
