@@ -1,6 +1,24 @@
-"""Graph and solution files."""
+"""Graph and solution files. docs/formats.md describes them."""
 
-from planted.formats.graphs import read_graph, read_graphs, write_graph
-from planted.formats.solutions import Solution, read_solution, write_solution
+from planted.formats.claims import Solution
+from planted.formats.graphs import FORMATS, read_graph, read_graphs, write_graph, write_graphs
+from planted.formats.solution_reading import read_solution
+from planted.formats.solution_writing import write_solution
+from planted.formats.source import FormatError
+from planted.formats.summary import Summary, summarize
+from planted.graph.notes import InputWarning
 
-__all__ = ["Solution", "read_graph", "read_graphs", "read_solution", "write_graph", "write_solution"]
+__all__ = [
+    "FORMATS",
+    "FormatError",
+    "InputWarning",
+    "Solution",
+    "Summary",
+    "read_graph",
+    "read_graphs",
+    "read_solution",
+    "summarize",
+    "write_graph",
+    "write_graphs",
+    "write_solution",
+]

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from planted.graph import bits
+from planted.graph.assembly import Assembly, pack_matrix
+from planted.graph.notes import counted, loop_notes, warn
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
 from planted.runtime.memory import require_memory
@@ -22,7 +24,7 @@ class Graph:
     rows : numpy.ndarray
         The symmetric bit matrix, of shape (n, words), with a zero diagonal. It must not be changed.
     names : sequence
-        What the user calls each vertex: a `range` if they are only numbered (from 1 in a DIMACS file).
+        What the user calls each vertex: a `range` only if the source gave no names (from 1 in a DIMACS file).
     notes : tuple of str
         What was dropped or assumed in making the graph from its source, such as loops or weights.
 
@@ -42,25 +44,28 @@ class Graph:
 
     @classmethod
     def from_numpy(cls, adjacency: ArrayLike) -> "Graph":
-        """The graph of a square matrix, with an edge wherever an entry or its mirror image is not zero."""
-        matrix = np.asarray(adjacency)
-        if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
-            raise ValueError(f"adjacency must be a square matrix, got shape {matrix.shape}")
-        rows = bits.pack(np.tril((matrix != 0) | (matrix.T != 0), -1))
-        bits.mirror_lower(rows)
-        return cls(rows)
+        """The graph of a square matrix, with an edge wherever an entry or its mirror image is not zero.
+
+        Loops, weights and asymmetry are dropped with an `InputWarning`. NaN and infinity are refused.
+
+        >>> Graph.from_numpy([[0, 1], [1, 0]])
+        Graph(2 vertices, 1 edge)
+        """
+        rows, notes = pack_matrix(np.asarray(np.ma.filled(adjacency, 0)))
+        warn(notes)
+        return cls(rows, notes=notes)
 
     @classmethod
     def from_edges(cls, n: int, edges: ArrayLike) -> "Graph":
-        """The graph on `n` vertices with the given pairs of positions as edges."""
-        pairs = np.asarray(edges, np.int64).reshape(-1, 2)
+        """The graph on `n` vertices with the given pairs of positions as edges. Loops are dropped, with a note."""
+        pairs = np.asarray(edges)
+        if pairs.size and (pairs.shape[-1:] != (2,) or pairs.dtype.kind not in "iu"):
+            raise ValueError(f"edges must be pairs of integers, got shape {pairs.shape} of {pairs.dtype}")
         if pairs.size and not 0 <= pairs.min() <= pairs.max() < n:
             raise ValueError(f"edges must join vertices from 0 to {n - 1}, got {pairs.min()} to {pairs.max()}")
-        rows = bits.zero_rows(n)
-        pairs = pairs[pairs[:, 0] != pairs[:, 1]]
-        for u, v in (pairs.T, pairs.T[::-1]):
-            np.bitwise_or.at(rows, (u, v >> 6), np.uint64(1) << (v & 63).astype(np.uint64))
-        return cls(rows)
+        assembly = Assembly(n)
+        assembly.add(pairs)
+        return cls(assembly.finish(), notes=loop_notes(assembly.loops))
 
     @property
     def n(self) -> int:
@@ -89,12 +94,17 @@ class Graph:
         """The number of neighbors that each vertex shares with `vertex`."""
         return bits.count_within(self.rows, self.rows[vertex])
 
-    def edge_blocks(self) -> Iterator[Array]:
-        """The edges (u, v), u < v, in order, as arrays of bounded size with two columns."""
+    def edge_blocks(self, *, lower: bool = False) -> Iterator[Array]:
+        """The edges (u, v), u < v (or with `lower`, u > v), in order, as arrays of bounded size with two columns."""
         step = max(1, bits.rows_per_piece(self.rows) // 16)
         for start in range(0, self.n, step):
-            u, v = np.nonzero(bits.unpack(self.rows[start : start + step], self.n))
-            yield np.column_stack((u + start, v))[u + start < v]
+            first, stop = (0, (start + step) // 64 + 1) if lower else (start // 64, None)
+            strip = self.rows[start : start + step, first:stop]
+            row, word = np.nonzero(strip != 0)  # Only these words are unpacked, which keeps sparse graphs quick.
+            at = np.flatnonzero(bits.unpack(strip[row, word], 64 * len(row)))
+            u, v = (row + start)[at >> 6], 64 * (word + first)[at >> 6] + (at & 63)
+            kept = u > v if lower else u < v
+            yield np.column_stack((u[kept], v[kept]))
 
     def edges(self) -> Array:
         """All edges (u, v), u < v, in order, as one array with two columns."""
@@ -125,4 +135,4 @@ class Graph:
         return isinstance(other, Graph) and np.array_equal(self.rows, other.rows)
 
     def __repr__(self) -> str:
-        return f"Graph({self.n:,} vertices, {self.edge_count:,} edges)"
+        return f"Graph({counted(self.n, 'vertex', 'vertices')}, {counted(self.edge_count, 'edge')})"

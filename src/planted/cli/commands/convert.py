@@ -1,0 +1,44 @@
+"""``planted convert``."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from planted.cli import options
+from planted.cli.graphs import FORMAT, GraphSource, graph_input
+from planted.cli.output import emit
+
+if TYPE_CHECKING:
+    from planted.graph import Graph
+
+
+@click.command("convert")
+@graph_input
+@click.argument("out", type=options.OutputPath())
+@click.option("--to", type=FORMAT, metavar="NAME", help="The format of OUT.  [default: by its suffix, or else dimacs]")
+@click.option("--complement", is_flag=True, help="Write the complement: exactly the other pairs as edges.")
+@options.as_json
+def command(source: GraphSource, out: str, to: str | None, complement: bool, as_json: bool) -> None:
+    """Write a graph in another format.
+
+    GRAPH and OUT are files, or - for standard input and output. A last suffix of .gz, .bz2 or .xz compresses OUT.
+    """
+    from planted.formats import write_graphs
+    from planted.graph.notes import counted
+
+    if as_json and out == "-":
+        raise click.UsageError("--json and the graph cannot share standard output: name a file for OUT")
+    record = {"graphs": 0, "vertices": 0, "edges": 0}
+
+    def graphs() -> Iterator["Graph"]:
+        for read in source.read_all():
+            yield (graph := read.complement() if complement else read)
+            for key, count in zip(record, (1, graph.n, graph.edge_count), strict=True):
+                record[key] += count
+
+    write_graphs(graphs(), out, format=to)
+    if out != "-":
+        several = f"{record['graphs']:,} graphs, in all " if record["graphs"] > 1 else ""
+        size = f"{counted(record['vertices'], 'vertex', 'vertices')}, {counted(record['edges'], 'edge')}"
+        emit(record, [f"wrote {click.format_filename(out)}: {several}{size}"], as_json=as_json)

@@ -1,0 +1,30 @@
+"""``planted info``."""
+
+from dataclasses import asdict
+
+import click
+
+from planted.cli import options
+from planted.cli.graphs import GraphSource, graph_input
+from planted.cli.output import emit
+
+
+@click.command("info")
+@graph_input
+@options.as_json
+def command(source: GraphSource, as_json: bool) -> None:
+    """Show the size and degrees of a graph.
+
+    GRAPH is a file, or - for standard input. A file of many graphs gives one line for each.
+    """
+    from planted.formats import summarize
+    from planted.graph.notes import counted
+
+    for graph in source.read_all():
+        summary = summarize(graph)
+        line = (
+            f"{counted(summary.vertices, 'vertex', 'vertices')}, {counted(summary.edges, 'edge')}, "
+            f"density {summary.density:.4g}, degrees {summary.min_degree:,} to {summary.max_degree:,}"
+        )
+        isolated = f", {summary.isolated:,} isolated" if summary.isolated else ""
+        emit(asdict(summary) | {"notes": graph.notes}, [line + isolated], as_json=as_json)

@@ -1,0 +1,167 @@
+"""graph6 and sparse6, nauty's formats: a graph on each line, six bits in each character."""
+
+import binascii
+import re
+import string
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import BinaryIO
+
+import numpy as np
+
+from planted.formats.source import BLOCK, Source, shown
+from planted.graph import Graph, bits
+from planted.graph.assembly import Assembly
+from planted.graph.notes import counted, loop_notes, repeat_notes
+from planted.runtime.jit import Array
+
+# Both formats are base64 under another alphabet.
+_BASE64 = (string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/").encode()
+_FROM_BASE64 = bytes.maketrans(_BASE64, bytes(range(63, 127)))
+_TO_BASE64 = b"!" * 63 + _BASE64 + b"!" * 129
+
+_START = re.compile(r"\s*(?:>>(?:graph|sparse)6<<)?(:?)(~~[?-~]{6}|~[?-}][?-~]{2}|[?-}])?")
+_SMALL = 128
+
+
+def _decode(text: str) -> Array:
+    """The bits of some characters, one a byte."""
+    data = text.encode("ascii", "replace").translate(_TO_BASE64) if text.isascii() else b"!"
+    if b"!" in data:
+        stray = next(character for character in text if not "?" <= character <= "~")
+        raise ValueError(f"{stray!r} is not a character of graph6 or sparse6")
+    data = binascii.a2b_base64(data + b"A" * (-len(data) % 4))
+    return np.unpackbits(np.frombuffer(data, np.uint8), count=6 * len(text))
+
+
+def _binary_digits(numbers: Array, width: int) -> Array:
+    """A row of `width` bits for each number, highest first."""
+    return np.unpackbits(numbers.astype(">u4").view(np.uint8).reshape(-1, 4), axis=1)[:, 32 - width :]
+
+
+def _dense(n: int, pieces: Iterable[str]) -> Graph:
+    """Decode graph6, which lists the rows of the lower triangle one after another."""
+    rows = bits.zero_rows(n)
+    row_bytes, held, v = rows.view(np.uint8), np.empty(0, np.uint8), 1
+    needed, seen = -(-n * (n - 1) // 12), 0
+    for piece in pieces:
+        held, at = np.concatenate((held, _decode(piece))), 0
+        if (seen := seen + len(piece)) > needed:
+            raise ValueError(f"the line is too long for a graph6 graph of {counted(n, 'vertex', 'vertices')}")
+        if n <= _SMALL and seen == needed:  # A whole small matrix is quicker than a row at a time.
+            matrix = np.zeros((n, n), bool)
+            matrix[np.tri(n, k=-1, dtype=bool)] = held[: n * (n - 1) // 2]
+            return Graph(bits.pack(matrix | matrix.T))
+        while n > _SMALL and v < n and at + v <= held.size:
+            row_bytes[v, : (v + 7) // 8] = np.packbits(held[at : at + v], bitorder="little")
+            at, v = at + v, v + 1
+        held = held[at:]
+    if seen < needed:
+        raise ValueError(
+            f"the line is cut off: {n:,} vertices need {counted(needed, 'character')}, and it has {seen:,}"
+        )
+    bits.mirror_lower(rows)
+    return Graph(rows)
+
+
+def _sparse(n: int, pieces: Iterable[str]) -> Graph:
+    """Decode sparse6. Each unit is a bit that advances the current vertex, then a vertex to join or to jump to."""
+    assembly, width = Assembly(n), max(1, (n - 1).bit_length())
+    held, current = np.empty(0, np.uint8), 0
+    for piece in pieces:
+        held = np.concatenate((held, _decode(piece)))
+        whole = held.size - held.size % (width + 1)
+        units, held = held[:whole].reshape(-1, width + 1), held[whole:]
+        other = units[:, 1:] @ (1 << np.arange(width)[::-1])
+        steps = np.cumsum(units[:, 0], dtype=np.int64)
+        # The current vertex is the steps so far plus an offset, which only a jump can raise.
+        offsets = np.maximum.accumulate(np.concatenate(([current], other - steps)))
+        own = steps + offsets[:-1]
+        past = np.maximum(own, other) >= n
+        if n > 1 and not units[past].all():
+            raise ValueError(f"the sparse6 line is damaged: it names a vertex past the last of {n:,}")
+        assembly.add(np.column_stack((own, other))[(other <= own) & ~past])
+        current = int(offsets[-1] + steps[-1:].sum())
+    graph = Graph(assembly.finish())
+    graph.notes = (*loop_notes(assembly.loops), *repeat_notes(assembly.listed, graph.edge_count))
+    return graph
+
+
+def _pieces(source: Source, piece: str) -> Iterator[str]:
+    """The line that starts with `piece`, in parts of bounded size, without the blanks at its end."""
+    while piece and not piece.endswith("\n") and (following := source.text.readline(BLOCK)).strip():
+        yield piece
+        piece = following
+    yield piece.rstrip()
+
+
+def read(source: Source) -> Iterator[Graph]:
+    """Yield the graph on each line, in either format."""
+    while line := source.text.readline(BLOCK):
+        source.line += 1
+        start = _START.match(line)
+        if start is None or start[2] is None:
+            if line.strip() in ("", ">>graph6<<", ">>sparse6<<"):
+                continue
+            raise source.fault(f"expected a graph in graph6 or sparse6, got {shown(line)}", source.line)
+        n = 0
+        for character in start[2][min(2, len(start[2]) // 4) :]:
+            n = 64 * n + ord(character) - 63
+        try:
+            graph = (_sparse if start[1] else _dense)(n, _pieces(source, line[start.end() :]))
+        except ValueError as error:
+            raise source.fault(str(error), source.line) from None
+        yield graph
+
+
+def _encode(flags: Array) -> bytes:
+    """The characters for some bits, padded with zeros."""
+    text = binascii.b2a_base64(np.packbits(flags).tobytes() + b"\0\0")
+    return text[: -(-flags.size // 6)].translate(_FROM_BASE64)
+
+
+def _write_bits(stream: BinaryIO, n: int, pieces: Iterable[Array]) -> Array:
+    """Write the size of a graph and then bits, and return those left over from the last whole character."""
+    stream.write(b"" if n < 63 else b"~")  # The longest form of a size is for more vertices than a graph may have.
+    held = np.empty(0, np.uint8)
+    for piece in chain([_binary_digits(np.array([n]), 6 if n < 63 else 18)], pieces):
+        held = np.concatenate((held, piece.ravel()))
+        whole = held.size - held.size % 6
+        stream.write(_encode(held[:whole]))
+        held = held[whole:]
+    return held
+
+
+def _lower_strips(graph: Graph) -> Iterator[Array]:
+    """The bits of the lower triangle, row after row."""
+    step = max(1, 8 * BLOCK // max(1, graph.n))
+    for start in range(0, graph.n, step):
+        strip = bits.unpack(graph.rows[start : start + step], min(graph.n, start + step))
+        yield np.concatenate([row[:v] for v, row in enumerate(strip, start)])
+
+
+def write_graph6(graph: Graph, stream: BinaryIO) -> None:
+    """Write one line of graph6."""
+    stream.write(_encode(_write_bits(stream, graph.n, _lower_strips(graph))) + b"\n")
+
+
+def write_sparse6(graph: Graph, stream: BinaryIO) -> None:
+    """Write one line of sparse6."""
+    width, current = max(1, (graph.n - 1).bit_length()), 0
+
+    def units() -> Iterator[Array]:
+        nonlocal current
+        for block in graph.edge_blocks(lower=True):
+            own, other = block.T
+            gap = np.diff(own, prepend=current)
+            joins = (gap == 1) << width | other
+            jumps = np.flatnonzero(gap > 1)
+            yield _binary_digits(np.insert(joins, jumps, 1 << width | own[jumps]), width + 1)
+            current = int(own.max(initial=current))
+
+    stream.write(b":")
+    held = _write_bits(stream, graph.n, units())
+    padding = np.ones(-held.size % 6, np.uint8)
+    if graph.n == 1 << width and current == graph.n - 2 and padding.size > width:
+        padding[0] = 0  # All ones would read as a loop at the last vertex.
+    stream.write(_encode(np.concatenate((held, padding))) + b"\n")
