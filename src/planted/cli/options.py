@@ -1,6 +1,7 @@
 """Arguments and options that mean the same in every command."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,20 @@ class OutputPath(click.Path):
         if value != "-" and not Path(value).exists() and not (folder.is_dir() and os.access(folder, os.W_OK)):
             self.fail(f"cannot write {value}: {folder} is not a writable folder", param, ctx)
         return super().convert(value, param, ctx)
+
+
+def check_files(*, inputs: Iterable[str | None], outputs: Iterable[str | None], as_json: bool) -> None:
+    """Refuse outputs that would overwrite an input or each other, or share stdout with JSON."""
+    taken = {os.path.realpath(path) for path in inputs if path and path != "-"} | ({"-"} if as_json else set())
+    for path in filter(None, outputs):
+        place = path if path == "-" else os.path.realpath(path)
+        if place in taken:
+            raise click.UsageError(
+                "only one output can go to stdout"
+                if path == "-"
+                else f"{path} is named twice, and would be overwritten"
+            )
+        taken.add(place)
 
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")

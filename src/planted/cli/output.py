@@ -12,9 +12,9 @@ import click
 _QUIET_SECONDS = 1.0
 
 
-def emit(record: Mapping[str, Any], lines: Iterable[str], *, as_json: bool) -> None:
-    """Print one result: `record` as one line of JSON, or else `lines`."""
-    click.echo(json.dumps(record, allow_nan=False) if as_json else "\n".join(lines))
+def emit(record: Mapping[str, Any], lines: Iterable[str], *, as_json: bool, to_stderr: bool = False) -> None:
+    """Print one result: `record` as one line of JSON, or else `lines`. `to_stderr` is for when a file has stdout."""
+    click.echo(json.dumps(record, allow_nan=False) if as_json else "\n".join(lines), err=to_stderr)
 
 
 def note(message: str) -> None:

@@ -1,6 +1,5 @@
 """`recover`, and the record that it returns."""
 
-import numbers
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +13,7 @@ from planted.graph.partitions import canonical_labels, classes_of, movable, name
 from planted.recovery.chance import looks_planted
 from planted.recovery.incumbent import Incumbent
 from planted.recovery.methods import METHODS
+from planted.runtime.arguments import check_count, check_effort
 from planted.runtime.budget import Budget, Progress
 from planted.runtime.effort import default_effort
 from planted.runtime.jit import Array
@@ -73,14 +73,6 @@ class Recovery:
         return f"{type(self).__name__}({self._summary()}, stopped_by={self.stopped_by!r})"
 
 
-def check_count(name: str, value: int | None) -> None:
-    """Refuse anything but None or a positive integer."""
-    if value is not None and (isinstance(value, bool) or not isinstance(value, numbers.Integral)):
-        raise TypeError(f"{name} must be an integer, got {value!r}")
-    if value is not None and value < 1:
-        raise ValueError(f"{name} must be at least 1, got {value}")
-
-
 class Job:
     """One request for a coloring: checks its arguments, runs a method on the coloring view, and reports."""
 
@@ -100,10 +92,10 @@ class Job:
             )
         self.best = Incumbent(self.graph.complement() if cliques else self.graph, q and int(q))
 
-    def search(self, budget: Budget, key: int, share: float = 1) -> None:
-        """Run the method for `share` of the default effort, or for the budget's time."""
+    def search(self, budget: Budget, key: int, effort: float) -> None:
+        """Run the method for a multiple of the default effort, or for the budget's time."""
         if self.best.settled_by is None:
-            self._method(self.best, budget, key, effort=share * default_effort(self.graph.n))
+            self._method(self.best, budget, key, effort=effort * default_effort(self.graph.n))
 
     def report(self, stopped_by: str) -> dict[str, Any]:
         """The fields of a `Recovery`, once the checker has accepted the best coloring."""
@@ -131,6 +123,7 @@ def recover(
     method: str = "auto",
     cliques: bool = False,
     truth: ArrayLike | None = None,
+    effort: float = 1,
     time_limit: float | None = None,
     workers: int | None = None,
     rng: Seed = 0,
@@ -152,8 +145,10 @@ def recover(
         Partition into cliques, as in Definition 2.3, not into independent sets.
     truth : array of int, optional
         The planted labels. They only set the result's `overlap`.
+    effort : float
+        A multiple of the default effort. Unlike a time limit, it gives the same result on every machine.
     time_limit : float, optional
-        Seconds to search, in place of the default effort.
+        Seconds to search, in place of the effort.
     workers : int, optional
         Threads; all cores by default. Without a time limit, the result does not depend on it.
     rng : int or numpy.random.Generator
@@ -169,7 +164,8 @@ def recover(
     (Recovery(12 colors on 500 vertices, stopped_by='planted'), 1.0)
     """
     graph = as_graph(graph)
+    check_effort(effort)
     with Budget(time_limit=time_limit, workers=workers, progress=progress).interruptible() as budget:
         job = Job(graph, q, method, cliques, truth)
-        job.search(budget, as_key(rng))
+        job.search(budget, as_key(rng), effort)
         return Recovery(**job.report(job.best.settled_by or budget.stopped_by or "effort"))

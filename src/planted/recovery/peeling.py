@@ -113,20 +113,24 @@ class Peeling:
         """Sets of positions, each with a margin that is at least 0 if it can be a class; and the work done."""
         if self._budget.exhausted:
             return [], 0
-        remainder, graph = self.remainder, self._graph
-        sets, work = scout.explore(remainder, pivots, tried)
+        sets, work = scout.explore(self.remainder, pivots, tried)
         if len(sets[0]) >= wanted - 1 - wanted // 16:
-            sets[0], spent = remainder.refine(sets[0])
+            sets[0], spent = self.remainder.refine(sets[0])
             work += spent
-        judged = []
-        for members in (remainder.origin[rows] for rows in sets):
-            surprise = set_surprise(remainder.size, len(members), graph.density)
-            margin = len(members) - self._size if self._size else surprise - self._threshold
-            if scout.judges_profiles:
-                margin = max(margin, profile_surprise(graph, members) + min(0, surprise) - self._threshold)
-                work += 30_000 + graph.n * 10
-            judged.append((margin, members))
-        return judged, work
+        work += scout.judges_profiles * len(sets) * (30_000 + 10 * self._graph.n)
+        return [self._judge(self.remainder.origin[rows], scout.judges_profiles) for rows in sets], work
+
+    def _judge(self, members: Array, by_profile: bool) -> tuple[float, Array]:
+        surprise = set_surprise(self.remainder.size, len(members), self._graph.density)
+        if by_profile:
+            surprise = max(surprise, profile_surprise(self._graph, members) + min(0, surprise))
+        return len(members) - self._size if self._size else surprise - self._threshold, members
+
+    def consider(self, members: Array, finder: str) -> None:
+        """Treat an independent set of remaining vertices, found elsewhere, as a scout's."""
+        if len(members) > len(self.largest):
+            rows, _ = self.remainder.refine(self.remainder.locate(members))
+            self._harvest([self._judge(self.remainder.origin[rows], False)], finder)
 
     def _harvest(self, judged: list[tuple[float, Array]], finder: str) -> int:
         """Take the disjoint sets with a margin, best first. Return how many."""

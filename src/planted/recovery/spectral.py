@@ -7,7 +7,8 @@ import numpy as np
 from planted.counts.spectrum import adjacency_product
 from planted.graph import Graph, bits
 from planted.graph.partitions import classes_of, labels_of
-from planted.recovery.chance import set_surprise
+from planted.recovery.chance import BEYOND_CHANCE, set_surprise
+from planted.recovery.remainder import Remainder
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
 from planted.runtime.streams import generator
@@ -16,6 +17,7 @@ from planted.search.propagation import greedy_set
 _FILTER_DEGREE = 8
 _FILTER_ROUNDS = 3
 _SPARE_VECTORS = 8
+_MOST_VECTORS = 1024
 _CLEAN_UP_ROUNDS = 30
 
 
@@ -45,14 +47,15 @@ def _lowest_space(graph: Graph, size: int, rng: np.random.Generator, budget: Bud
 
 
 def _embedding(graph: Graph, q: int | None, rng: np.random.Generator, budget: Budget) -> Array:
-    """One coordinate a class: q − 1 eigenvectors, or without q all those below the bulk, and the constant."""
-    size = q + _SPARE_VECTORS if q else 4 * _SPARE_VECTORS
-    while True:
-        values, vectors = _lowest_space(graph, min(size, graph.n), rng, budget)
-        outliers = q - 1 if q else int(np.sum(values < -1))
-        if q or outliers < 0.75 * size or size >= graph.n or budget.exhausted:
-            return np.column_stack([vectors[:, :outliers], np.full(graph.n, graph.n**-0.5, np.float32)])
-        size *= 2
+    """One coordinate a class: the constant, and q − 1 eigenvectors or else all those below the bulk."""
+    p = graph.density
+    most = min(_MOST_VECTORS, math.ceil(math.sqrt(graph.n * p / (1 - p))))  # More classes would sink into the bulk.
+    for size in [min(q, _MOST_VECTORS)] if q else [min(most, 3 * _SPARE_VECTORS), most]:
+        values, vectors = _lowest_space(graph, min(size + _SPARE_VECTORS, graph.n), rng, budget)
+        count = size - 1 if q else int(np.sum(values < -0.95))
+        if 0 < count <= size and values[0] < -1.1:
+            break
+    return np.column_stack([vectors[:, : min(count, graph.n - 1)], np.full(graph.n, graph.n**-0.5, np.float32)])
 
 
 def _cluster(points: Array) -> Array:
@@ -75,17 +78,18 @@ def _clean_up(graph: Graph, labels: Array, count: int, budget: Budget) -> Array:
     return labels
 
 
-def _cores(graph: Graph, labels: Array) -> list[Array]:
-    """A maximal independent set for each cluster, the tightest first, unless chance explains it."""
-    clusters = classes_of(labels)
-    clusters.sort(key=lambda members: bits.column_sums(graph.rows, members)[members].mean() / len(members))
-    free, cores = np.ones(graph.n, bool), []
-    for members in clusters:
-        for _ in range(3):
-            members = greedy_set(graph.rows, np.flatnonzero(free), bits.column_sums(graph.rows, members))
-        if set_surprise(int(free.sum()), len(members), graph.density) > 0:
-            cores.append(members)
-            free[members] = False
+def _cores(graph: Graph, labels: Array, budget: Budget) -> list[Array]:
+    """A maximal independent set for each cluster, the tightest cluster first, unless chance explains it."""
+    clusters = [(members, bits.column_sums(graph.rows, members)) for members in classes_of(labels)]
+    clusters.sort(key=lambda cluster: cluster[1][cluster[0]].mean() / len(cluster[0]))
+    remainder, cores = Remainder(graph, budget), []
+    for _, conflicts in clusters:
+        if remainder.size:
+            core = greedy_set(remainder.rows, bits.members(remainder.alive), conflicts[remainder.origin])
+            core = remainder.origin[remainder.refine(core)[0]]
+            if set_surprise(graph.n, len(core), graph.density) >= BEYOND_CHANCE:
+                cores.append(core)
+                remainder.remove(core)
     return cores
 
 
@@ -95,7 +99,9 @@ def spectral_classes(graph: Graph, q: int | None, budget: Budget, key: int) -> l
     rng, rest, part = generator(key, "spectral"), np.arange(graph.n), graph
     while part.edge_count and part.density < 1 and not budget.exhausted:
         points = _embedding(part, q and max(1, min(q - len(classes), part.n - 1)), rng, budget)
-        found = [rest[core] for core in _cores(part, _clean_up(part, _cluster(points), points.shape[1], budget))]
+        found = [
+            rest[core] for core in _cores(part, _clean_up(part, _cluster(points), points.shape[1], budget), budget)
+        ]
         if not found:
             break
         classes += found

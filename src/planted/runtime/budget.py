@@ -5,6 +5,7 @@ import math
 import os
 import signal
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
@@ -34,6 +35,13 @@ def available_workers() -> int:
 def _pool(process: int, workers: int) -> ThreadPoolExecutor:
     """Keyed by process, because a forked child inherits a pool without its threads."""
     return ThreadPoolExecutor(workers, _THREAD_NAME)
+
+
+def _take(waiting: deque[Item]) -> Item | None:
+    try:
+        return waiting.popleft()
+    except IndexError:
+        return None
 
 
 class Budget:
@@ -133,18 +141,27 @@ class Budget:
         """
         if quick or threading.current_thread().name.startswith(_THREAD_NAME):
             return [function(item) for item in items]
+        waiting, results = deque(enumerate(items)), {}
+
+        def drain() -> None:  # One future a thread, not one an item: a future costs as much as a small kernel.
+            try:
+                while (entry := _take(waiting)) is not None:
+                    results[entry[0]] = function(entry[1])
+            finally:
+                waiting.clear()
+
         self.halt[0] = self.exhausted
-        pool = _pool(os.getpid(), self.workers)
-        futures = [pool.submit(function, item) for item in items]
+        futures = [_pool(os.getpid(), self.workers).submit(drain) for _ in range(min(self.workers, len(waiting)))]
         try:
             while wait(futures, _POLL_SECONDS).not_done:
                 self.halt[0] = self.exhausted
         except BaseException:
             self.halt[0] = 1
-            for future in futures:
-                future.cancel()
+            waiting.clear()
             raise
-        return [future.result() for future in futures]
+        for future in futures:
+            future.result()
+        return [results[index] for index in range(len(results))]
 
     def split(self, function: Callable[[int, int], Value], size: int, *, grain: int) -> list[Value]:
         """Call ``function(start, stop)`` over ``range(size)`` in pieces of `grain`. A single piece needs no thread."""

@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +14,11 @@ PathLike: TypeAlias = str | os.PathLike[str]
 
 @contextmanager
 def replacing(path: PathLike) -> Iterator[BinaryIO]:
-    """Open a scratch file that takes the place of `path` only if the block finishes."""
+    """Open a scratch file that takes the place of `path` only if the block finishes. ``-`` is standard output."""
+    if path == "-":
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
     if Path(path).exists() and not Path(path).is_file():  # A device or a pipe cannot be replaced.
         with open(path, "wb") as stream:
             yield stream

@@ -92,7 +92,8 @@ def _search(
         for i in range(depth):
             best[depth - 1, i] = members[now, 0, i]
         count = _expand(
-            rows, candidates[now], members[now], bonus[now], width, depth, breadth, worth, affinity, names, sign, children
+            rows, candidates[now], members[now], bonus[now], width, depth, breadth, worth, affinity, names, sign,
+            children,
         )  # fmt: skip
         work += 1500 + count * (5 + words // 12 + (depth if sign else 0)) + width * (40 + 2 * words)
         if count == 0 or depth == DEPTH:

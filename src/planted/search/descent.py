@@ -38,7 +38,7 @@ def _recolor(graph: Graph, labels: Array, colors: int, budget: Budget, key: int)
 
 
 def polish(graph: Graph, labels: Array, budget: Budget, key: int, *, work: float, floor: int = 0) -> Array:
-    """Dissolve classes one by one, down to `floor`, until a repair that is given `work` fails or ten times that is spent."""
+    """Dissolve classes one by one, down to `floor`, until a repair with `work` fails or ten times it is spent."""
     left = 10 * (work + graph.n**2 // 8)
     while (colors := class_count(labels) - 1) >= max(floor, 2) and left > 0 and not budget.exhausted:
         if not affordable(graph, colors):

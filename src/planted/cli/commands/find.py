@@ -1,0 +1,57 @@
+"""``planted find``."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from planted.cli import options, output
+from planted.cli.graphs import GraphSource, graph_input
+from planted.cli.solutions import STOPS, listing
+
+if TYPE_CHECKING:
+    from planted.finder import FoundSets
+
+
+def _lines(found: "FoundSets", sets: list[list[Any]]) -> list[str]:
+    noun = "independent set" if found.independent else "clique"
+    lines = [f"{noun} of {len(members)}: {listing(members, len(members))}" for members in sets]
+    if found.beyond_chance:
+        lines.append("checked; too large for chance in a random graph of this density")
+    else:
+        lines.append("checked; the largest found, not beyond chance. That does not show that nothing is planted")
+    if found.upper_bound is not None:
+        lines.append("proved maximum" if found.maximum else f"proved: none is larger than {found.upper_bound}")
+    lines.append(
+        f"left out: {len(found.left_out):,} ({listing(found.left_out)})" if found.left_out else "left out: none"
+    )
+    return [*lines, f"stopped by: {STOPS[found.stopped_by]}"]
+
+
+@click.command()
+@graph_input
+@click.option("-k", type=click.IntRange(min=1), help="The least size wanted; exit 1 if it is not reached.")
+@click.option("--count", type=click.IntRange(min=1), help="How many disjoint sets.  [default: all beyond chance]")
+@click.option("--independent", is_flag=True, help="Find independent sets, not cliques.")
+@click.option("--method", default="auto", show_default=True, help="auto, or neighbors for Theorem 2.5.")
+@click.option("-o", "--output", "path", type=options.OutputPath(), help="Write the sets: DIMACS, .csv or .json.")
+@options.seed
+@options.workers
+@options.time_limit
+@options.as_json
+def command(source: GraphSource, k: int | None, path: str | None, seed: int, as_json: bool, **settings: Any) -> int:
+    """Find planted cliques that need not cover the graph."""
+    from planted.finder import find_cliques
+    from planted.formats import write_solution
+    from planted.graph.partitions import classes_of
+
+    options.check_files(inputs=[source.path], outputs=[path], as_json=as_json)
+    graph = source.read()
+    with output.progress_bar() as progress:
+        found = find_cliques(graph, k, rng=seed, progress=progress, **settings)
+    if path:
+        write_solution(found.labels, path, graph=graph, cliques=not found.independent)
+    sets = [[graph.names[v] for v in members.tolist()] for members in classes_of(found.labels)]
+    fields = "independent beyond_chance reached maximum upper_bound stopped_by left_out"
+    record = {"sets": sets} | {name: getattr(found, name) for name in fields.split()}
+    output.emit(record, _lines(found, sets), as_json=as_json, to_stderr=path == "-")
+    return int(not found.reached)

@@ -1,0 +1,45 @@
+"""How a `Solution` is shown."""
+
+from collections.abc import Hashable, Sequence
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from planted.solver import Solution
+
+STOPS = {
+    "goal": "the goal was reached",
+    "optimal": "the bounds met",
+    "planted": "the classes are beyond chance",
+    "refuted": "the goal was proved impossible",
+    "effort": "the default effort was spent (--time-limit gives it longer)",
+    "time_limit": "the time limit",
+    "interrupt": "Ctrl-C",
+}
+
+
+def listing(names: Sequence[Hashable], limit: int = 12) -> str:
+    """The first few of some vertex names."""
+    return " ".join(map(str, names[:limit])) + " ..." * (len(names) > limit)
+
+
+def as_record(solution: "Solution") -> dict[str, Any]:
+    """The fields of ``--json``."""
+    fields = "colors lower_bound optimal cliques bound_method found_by planted stopped_by overlap movable"
+    record = {name: getattr(solution, name) for name in fields.split()} | {"labels": solution.labels.tolist()}
+    return record if isinstance(solution.names, range) else record | {"names": list(solution.names)}
+
+
+def as_lines(solution: "Solution") -> list[str]:
+    """The summary for people."""
+    noun = "cliques" if solution.cliques else "colors"
+    movable = f"{len(solution.movable):,} ({listing(solution.movable)}): the graph does not determine their classes"
+    rows = {
+        noun: f"{solution.colors}, checked" + (": optimal" if solution.optimal else ""),
+        "lower bound": f"{solution.lower_bound}, proved by {solution.bound_method}",
+        "found by": solution.found_by,
+        "planted": "yes: chance cannot explain these classes" if solution.planted else "no planting was found",
+        "movable": movable if solution.movable else "none: no vertex fits another class",
+        "overlap": None if solution.overlap is None else f"{solution.overlap:.4f} with the truth",
+        "stopped by": STOPS[solution.stopped_by],
+    }
+    return [f"{name:<12} {text}" for name, text in rows.items() if text]
