@@ -86,7 +86,7 @@ def copies_in(graph: Graph, subgraph: Degrees, budget: Budget) -> int:
 
 
 def copies_work(graph: Graph, subgraph: Degrees) -> float:
-    """Roughly, the vector operations in the longest pass of a first `copies_in`. Count triangles before asking of K4."""
+    """Roughly, the vector operations in the longest pass of a first `copies_in`."""
     if subgraph in (_NOTHING, _EDGE, _TWO_EDGES, _TWO_PATH, _THREE_STAR):
         return graph.n**2 / 512
     if subgraph == _K4:

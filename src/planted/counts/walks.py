@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from planted.counts.codegrees import PANEL, as_panel, is_small, panel_products
-from planted.counts.pieces import add_up, exact_sum
+from planted.counts.pieces import Unfinished, add_up, exact_sum
 from planted.counts.sparse import adjacency_matrix
 from planted.graph import Graph
 from planted.runtime.budget import Budget
@@ -142,6 +142,8 @@ def closed_five_walks(graph: Graph, budget: Budget) -> int:
         shared = panel_products(panel, graph.rows)
         total = 0
         for bit in range(int(shared.max()).bit_length()):
+            if budget.exhausted:
+                raise Unfinished
             _bit_plane(shared, bit, panel)
             products = panel_products(panel, graph.rows[:stop])
             for weight, rows in _halves(start, stop):

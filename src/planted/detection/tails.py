@@ -1,0 +1,93 @@
+"""P-values under G(n, p). The edge count's is exact. The others are estimates, built to err on the large side."""
+
+import math
+
+import numpy as np
+
+from planted.detection.cumulants import fourth_cumulant
+from planted.runtime.jit import Array
+from planted.shapes import Shape
+
+LEAST_P_VALUE = 1e-300
+"""Smaller p-values are reported as this, never as 0."""
+
+_JUMP_SIZES = 32
+_MOST_JUMPS = 20
+_CUMULANT_MARGIN = 2
+_LEAST_CUMULANT = 10  # Over n². At p = 1/2, K4 has almost no fourth cumulant, and yet it has higher ones.
+_FEWEST_VERTICES = 10  # With fewer, a count takes too few values for any smooth law to describe it.
+
+# The Tracy-Widom law for real symmetric matrices, as a shifted gamma law with the same first three moments.
+_EDGE_MEAN, _EDGE_DEVIATION, _EDGE_SKEWNESS = -1.2065336, 1.2679831, 0.2934645
+
+
+def binomial_tails(count: int, trials: Array | float, p: float) -> tuple[Array, Array]:
+    """Pr[X <= count] and Pr[X >= count] for a binomial X. Neither is found by subtracting from 1."""
+    from scipy.special import betainc
+
+    failures = np.asarray(trials, float) - count
+    at_most = np.where(failures > 0, betainc(np.maximum(failures, 1e-9), count + 1, 1 - p), 1.0)
+    at_least = np.where(failures > -1, betainc(max(count, 1), np.maximum(failures + 1, 1e-9), p), 0.0)
+    return at_most, at_least if count > 0 else np.ones_like(at_most)
+
+
+def edge_p_value(edges: int, n: int, p: float) -> float:
+    """Twice the lesser tail of the binomial edge count."""
+    return min(1.0, 2 * float(min(binomial_tails(edges, math.comb(n, 2), p))))
+
+
+def _heaviest_tail(z: float, cumulant: float) -> float:
+    """The greatest Pr[|X| >= z] when X, of variance 1, is a normal variable plus a Poisson number of equal jumps.
+
+    The jumps stand for rare structures, such as a hub or a small clique. Their size is unknown, so every size is
+    tried, at the highest rate that the variance and the fourth cumulant leave room for.
+    """
+    from scipy.special import gammaln, ndtr
+
+    least = min(_MOST_JUMPS**-0.5, (cumulant / _MOST_JUMPS) ** 0.25)
+    # The worst sizes are those at which a few jumps just reach z, with a normal part or with none.
+    few = np.arange(1, 2 * _MOST_JUMPS)
+    helped = (z + np.linspace(-1, 3, _JUMP_SIZES)) / few[:2, None]
+    alone = 1.002 * (z + np.sqrt(z * z + 4 * few)) / (2 * few)
+    sizes = np.concatenate([np.geomspace(least, least + z + 3, _JUMP_SIZES), helped.ravel(), alone])
+    sizes = sizes[sizes >= least, None]
+    rates, jumps = np.minimum(cumulant / sizes**2, 1 - 1e-8) / sizes**2, np.arange(3 * _MOST_JUMPS)
+    centers, spread = sizes * (jumps - rates), np.sqrt(1 - rates * sizes**2)
+    chances = np.exp(jumps * np.log(rates) - rates - gammaln(jumps + 1))
+    return float((chances * (ndtr((centers - z) / spread) + ndtr((-centers - z) / spread))).sum(axis=1).max())
+
+
+def shape_p_value(z: float, shape: Shape, n: int, p: float) -> float:
+    """Estimate Pr[|z-score| >= |z|] in G(n, p), never above the proved bounds from the second and fourth moments."""
+    z, cumulant = abs(z), fourth_cumulant(shape, n, p)
+    if z <= 1e-9:
+        return 1.0
+    proved = min(1.0, 1 / z / z, (3 + cumulant) / z / z / z / z)
+    if n < _FEWEST_VERTICES:
+        return proved
+    return min(proved, _heaviest_tail(z, max(_CUMULANT_MARGIN * cumulant, _LEAST_CUMULANT / n**2)))
+
+
+def has_spectral_edge(n: int, p: float) -> bool:
+    """Whether the extreme eigenvalues of G(n, p) lie at the edge of the semicircle, and not out with its hubs."""
+    return n * p * (1 - p) >= 2 * math.log(n)
+
+
+def eigenvalue_z(magnitude: float, n: int, p: float) -> float:
+    """How many standard deviations an extreme eigenvalue of the signed matrix lies beyond its place in G(n, p)."""
+    # The edge moves with the kurtosis of an entry, and with the diagonal being zero.
+    edge = 2 + (1 / (p * (1 - p)) - 6 - 2.5) / n
+    return ((magnitude / math.sqrt(n) - edge) * n ** (2 / 3) - _EDGE_MEAN) / _EDGE_DEVIATION
+
+
+def eigenvalue_p_value(z: float, p: float) -> float:
+    """Estimate the chance that an extreme eigenvalue of G(n, p) lies `z` deviations out, or more.
+
+    Away from p = 1/2 an edge has heavier tails than its variance says, so the scale is widened by the ratio of its
+    sub-Gaussian constant to its variance.
+    """
+    from scipy.special import gammaincc
+
+    widening = 1.0 if abs(p - 0.5) < 1e-6 else (1 - 2 * p) / (2 * p * (1 - p) * math.log((1 - p) / p))
+    shape = 4 / _EDGE_SKEWNESS**2
+    return float(gammaincc(shape, max(0.0, shape + math.sqrt(shape) * z / widening)))
