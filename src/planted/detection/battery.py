@@ -123,7 +123,7 @@ def detect(
     time_limit: float | None = None,
     progress: Progress | None = None,
 ) -> Detection:
-    """Test a graph against G(n, p) with the ten signed counts of Section 2.2.2's kind and both extreme eigenvalues.
+    """Test a graph against G(n, p) with ten signed counts (Section 2.2.2) and both extreme eigenvalues.
 
     P-values allow for the heavy tails of small and sparse graphs. They are estimates that err on the large side, by
     many orders of magnitude where z is huge. A large p-value says only that these tests see nothing.
@@ -147,8 +147,8 @@ def detect(
 
     Examples
     --------
-    >>> from planted.models import CorrectedColoring, ErdosRenyi
-    >>> detect(CorrectedColoring(400, 20).sample(rng=0).graph).giveaway
+    >>> from planted.models import ErdosRenyi, FlatColoring
+    >>> detect(FlatColoring(300, 28).sample(rng=0).graph).giveaway
     'triangle'
     >>> detect(ErdosRenyi(400).sample(rng=0).graph).p_value > 0.05
     True

@@ -1,0 +1,182 @@
+"""Signed counts, the honesty and power of the tests, and the whitened model."""
+
+import math
+import sys
+import tracemalloc
+
+import numpy as np
+from harness import public_graph, row, run, timed, timed_process
+
+import planted
+from planted.lowdegree import moment
+from planted.shapes import SHAPE_NAMES, as_shape
+
+
+def cycles(graph):
+    return planted.signed_count(graph, "triangle"), planted.signed_count(graph, "4-cycle")
+
+
+def cycles_by_syrk(graph):
+    """The same two counts with NumPy, and the time of its float32 syrk alone."""
+    n, signs = graph.n, graph.to_numpy().astype(np.float32)
+    signs *= 2
+    signs -= 1
+    np.fill_diagonal(signs, 0)
+    square, seconds = timed(np.matmul, signs, signs.T)
+    cubes, fourths = (int(np.einsum("ij,ij", square, other, dtype=float)) for other in (signs, square))
+    return (cubes // 6, (fourths - n * (n - 1) * (2 * n - 3)) // 8), seconds
+
+
+def peak_megabytes(function, graph):
+    """The most memory that a call holds at once, the graph included."""
+    tracemalloc.start()
+    result = function(graph)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return result, (peak + graph.rows.nbytes) / 1e6
+
+
+def speed(options):
+    """Counts are kept with a graph, so every timing draws its graph anew."""
+
+    def best(function, n):
+        return min(timed(function, planted.ErdosRenyi(n).sample(options.seed + i).graph)[1] for i in range(3))
+
+    ours, model = best(cycles, 10_000), planted.ErdosRenyi(10_000)
+    counts, memory = peak_megabytes(cycles, model.sample(options.seed).graph)
+    (expected, peer), peer_memory = peak_megabytes(cycles_by_syrk, model.sample(options.seed).graph)
+    assert counts == expected
+    job = "Triangles and 4-cycles, n = 10,000"
+    row(job, "15× faster than float32 `syrk`", f"{ours:.3f} s against {peer:.2f} s: {peer / ours:.1f}×")
+    row(f"{job}: memory", "a tenth", f"{memory:.0f} MB against {peer_memory:.0f} MB")
+    row("K4, n = 1,000", "2 s", f"{best(lambda graph: planted.signed_count(graph, 'K4'), 1000):.3f} s")
+    for n in (1000, 10_000):
+        row(f"`detect`, n = {n:,}", "", f"{best(planted.detect, n):.2f} s")
+    row("One `whitened` sample, n = 1,000, q = 60", "10 s", f"{timed(whitened_sample, options.seed)[1]:.2f} s")
+
+
+def whitened_sample(seed):
+    return planted.WhitenedColoring(1000, 60).sample(seed)
+
+
+def large(options):
+    script = (
+        f"import planted; graph = planted.ErdosRenyi(50_000).sample({options.seed}).graph; "
+        "planted.signed_count(graph, 'triangle'); planted.signed_count(graph, '4-cycle')"
+    )
+    seconds, gigabytes = timed_process(sys.executable, "-c", script)
+    row("Triangles and 4-cycles, n = 50,000, whole process", "40 s, 1 GB", f"{seconds:.1f} s, {gigabytes:.2f} GB")
+
+
+def exactness(options):
+    """The complete graph takes the dense kernels to their largest sums."""
+    graph = planted.ErdosRenyi(16_000, p=1).sample(options.seed).graph
+    count, expected = planted.signed_count(graph, "5-cycle"), math.perm(16_000, 5) // 10
+    row("5-cycles in K16,000", f"exactly {expected:,}, past int64", f"{count:,}")
+
+
+def false_alarms(options, cases, samples, levels):
+    for n, p in cases:
+        model, rates = planted.ErdosRenyi(n, p=p), []
+        for given in (None, p):
+            graphs = (model.sample(options.seed + i).graph for i in range(samples))
+            p_values = np.array([planted.detect(graph, p=given, workers=1).p_value for graph in graphs])
+            rates.append(", ".join(f"{np.mean(p_values < level):.2%}" for level in levels))
+        job = f"{samples:,} samples of G({n}, {p}): overall p-value under {', '.join(map(str, levels))}"
+        row(job, "at most 6% under 0.05", f"p fitted: {rates[0]}; p given: {rates[1]}")
+
+
+def calibration(options):
+    false_alarms(options, [(30, 0.1), (30, 0.5), (300, 0.1), (300, 0.5)], 2000, [0.05])
+
+
+def tails(options):
+    false_alarms(options, [(12, 0.5), (30, 0.5), (100, 0.01)], 10_000, [0.05, 0.005, 0.0005])
+
+
+def z_scores(graphs):
+    """One row a graph, one column a shape."""
+    return np.array(
+        [
+            [planted.signed_count(graph, name) / math.sqrt(as_shape(name).copies(graph.n)) for name in SHAPE_NAMES]
+            for graph in graphs
+        ]
+    )
+
+
+def exact_z(model, name):
+    return float(moment(model, name)) * math.sqrt(as_shape(name).copies(model.n))
+
+
+def means(options):
+    kinds = planted.MultipleCliques, planted.PlantedColoring, planted.CorrectedColoring, planted.QuietColoring
+    models = [*(kind(100, 8) for kind in kinds), planted.PlantedClique(100, 20), planted.PartialCliques(100, 3, 15)]
+    gaps = []
+    for model in models:
+        z = z_scores(model.sample(options.seed + i).graph for i in range(400))
+        gaps += list((z.mean(axis=0) - [exact_z(model, name) for name in SHAPE_NAMES]) / (z.std(axis=0) / 20))
+    summary = f"root mean square {np.sqrt(np.mean(np.square(gaps))):.2f}, worst {np.abs(gaps).max():.1f}"
+    row(f"Simulated less exact means, {len(gaps)} cases, in standard errors", "about 1", summary)
+
+
+def power(options):
+    """With q = c·n^exponent the area under the ROC should depend on c, and hardly on n."""
+    cases = [
+        ("edges, `coloring`, q = c·n", "edge", planted.PlantedColoring, 1, (0.1, 0.5, 1)),
+        ("triangles, `corrected`, q = c·n^(3/4)", "triangle", planted.CorrectedColoring, 3 / 4, (0.3, 0.6, 1.5)),
+        ("4-cycles, `quiet`, q = c·n^(2/3)", "4-cycle", planted.QuietColoring, 2 / 3, (0.5, 0.85, 1.5)),
+        ("edges, q against q + 2, q = c·√(2n)", "edge", planted.PlantedColoring, 1 / 2, (0.3, 0.8, 2)),
+    ]
+    for job, shape, kind, exponent, constants in cases:
+        measured = []
+        for n in (200, 800, 3200):
+            areas = []
+            for c in constants:
+                q = round(c * (2 * n if exponent == 1 / 2 else n) ** exponent)
+                null = kind(n, q + 2) if exponent == 1 / 2 else planted.ErdosRenyi(n)
+                areas.append(planted.separation(shape, kind(n, q), null, trials=150, rng=options.seed).auc.value)
+            measured.append(f"n = {n:,}: {', '.join(f'{area:.2f}' for area in areas)}")
+        row(f"Area under the ROC: {job}, c = {', '.join(map(str, constants))}", "alike for all n", "; ".join(measured))
+
+
+def public(options):
+    for name, target in (("flat1000_76_0.col", "p < 1e-6"), ("DSJC1000.5.col.b", "passes")):
+        if graph := public_graph(options, name):
+            result = planted.detect(graph)
+            row(f"`detect` on {name.split('.col')[0]}", target, f"p = {result.p_value:.2g}, giveaway {result.giveaway}")
+
+
+def whitened(options):
+    for kind, target in ((planted.QuietColoring, "4-cycle about 3.2"), (planted.WhitenedColoring, "within ±0.5")):
+        z = z_scores(kind(1000, 60).sample(options.seed + i).graph for i in range(50))[:, :-1]
+        measured = ", ".join(f"{name} {mean:z.2f}" for name, mean in zip(SHAPE_NAMES, z.mean(axis=0), strict=False))
+        row(f"Mean z of 50 samples of {kind(1000, 60)}", target, measured)
+
+
+def leaks(options):
+    """Where the signal goes: to 5-cycles, to the spectrum, or to recovery."""
+    for q in (25, 32, 40, 60):
+        for kind in (planted.QuietColoring, planted.WhitenedColoring):
+            results = [planted.detect(kind(1000, q).sample(options.seed + i).graph, p=0.5) for i in range(20)]
+            scores = {
+                "4-cycle": [result.shapes["4-cycle"].z for result in results],
+                "5-cycle": [result.shapes["5-cycle"].z for result in results],
+                **{end: [result.eigenvalues[end].z for result in results] for end in ("top", "bottom")},
+            }
+            summary = ", ".join(
+                f"{name} {np.mean(z):z.1f} ± {np.std(z, ddof=1) / 20**0.5:.1f}" for name, z in scores.items()
+            )
+            row(f"Mean z, {kind(1000, q)}", "", f"{summary}; flagged {sum(r.p_value < 0.05 for r in results)} of 20")
+
+
+def recovery(options):
+    for q in (40, 60, 70):
+        for kind in (planted.QuietColoring, planted.WhitenedColoring):
+            graphs = (kind(1000, q).sample(options.seed + i).graph for i in range(3))
+            colors = [len(set(planted.recover(graph).labels)) for graph in graphs]
+            row(f"Colors that `recover` finds, not told q, in {kind(1000, q)}", "", ", ".join(map(str, colors)))
+
+
+if __name__ == "__main__":
+    jobs = [speed, large, exactness, calibration, means, power, public, whitened]
+    run({job.__name__: job for job in jobs} | {job.__name__.upper(): job for job in (tails, leaks, recovery)}, __doc__)
