@@ -1,5 +1,33 @@
 """The low-degree calculator: exact moments, advantages, thresholds, and the quietest planting."""
 
+from planted.lowdegree.advantage import advantage_bound, advantage_squared
+from planted.lowdegree.exact import to_decimal, to_text
 from planted.lowdegree.moments import moment, symbolic_moment
+from planted.lowdegree.polynomial import Polynomial
+from planted.lowdegree.properties import GraphMixture
+from planted.lowdegree.quietest import Quietest, quietest_planting
+from planted.lowdegree.results import Advantage, AdvantageBound, Contribution
+from planted.lowdegree.symbolic import RationalFunction
+from planted.lowdegree.thresholds import ShapeThreshold, Threshold, threshold
+from planted.lowdegree.weights import BoundWeights
 
-__all__ = ["moment", "symbolic_moment"]
+__all__ = [
+    "Advantage",
+    "AdvantageBound",
+    "BoundWeights",
+    "Contribution",
+    "GraphMixture",
+    "Polynomial",
+    "Quietest",
+    "RationalFunction",
+    "ShapeThreshold",
+    "Threshold",
+    "advantage_bound",
+    "advantage_squared",
+    "moment",
+    "quietest_planting",
+    "symbolic_moment",
+    "threshold",
+    "to_decimal",
+    "to_text",
+]

@@ -4,6 +4,7 @@ In these models a moment depends only on the sizes of the shape's components. In
 """
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,8 @@ from flint import fmpq, fmpz, fmpz_poly
 from planted.lowdegree.exact import objects
 from planted.lowdegree.moments import placements
 from planted.runtime.budget import Budget
+
+_BATCH = 16
 
 
 def one_clique(n: int, k: int, degree: int, budget: Budget) -> list[Any]:
@@ -33,34 +36,77 @@ def one_clique(n: int, k: int, degree: int, budget: Budget) -> list[Any]:
 
 
 def _connected_graphs(most: int, degree: int, budget: Budget) -> list[Any]:
-    """Entry v counts the connected graphs on v labeled vertices, by their edges past the v − 1 of a tree."""
+    """Entry v counts the connected graphs on v labeled vertices, by their edges past the v − 1 of a tree.
+
+    Removing one marked edge leaves either a connected graph or two.
+    """
     counts = [fmpz_poly(0), fmpz_poly(1)]
-    attached = [fmpz_poly(0)]  # The same, with a nonempty set of edges to one outside vertex.
     for v in range(2, most + 1):
         budget.report("connected graphs", v, most)
-        length = degree - v + 2
-        attached.append(counts[-1].mul_low(fmpz_poly([math.comb(v - 1, i) for i in range(1, v)]), length))
-        counts.append(sum(math.comb(v - 2, i - 1) * attached[i].mul_low(counts[v - i], length) for i in range(1, v)))
+        length, pairs = degree - v + 2, math.comb(v, 2)
+        bridged = sum(
+            counts[i].mul_low(counts[v - i], length) * (math.comb(v, i) * i * (v - i) // (1 + (2 * i == v)))
+            for i in range(1, v // 2 + 1)
+        )
+        row = [0]
+        for edges in range(v - 1, min(degree, pairs) + 1):
+            row.append((row[-1] * (pairs - edges + 1) + bridged[edges - v + 1]) // edges)
+        counts.append(fmpz_poly(row[1:]))
     return counts
 
 
+def _lowest(vertices: int) -> int:
+    """The fewest edges that leave none of `vertices` isolated."""
+    return (vertices + 1) // 2
+
+
+def _join_batch(connected: list[Any], covers: list[Any], sizes: range, rests: range, degree: int) -> dict[int, Any]:
+    """The terms that add a component of one of `sizes` to a cover of one of `rests`, by their total vertices.
+
+    Each side is laid out as one long polynomial, so that one multiplication does the work of hundreds.
+    """
+    start = sizes[0] - 1 + _lowest(rests[0])
+    length = degree + 1 - start
+
+    def laid_out(terms: Iterable[tuple[Any, int, int]]) -> Any:
+        rows = ((term.left_shift(shift).truncate(length) * scale).coeffs() for term, shift, scale in terms)
+        return fmpz_poly([c for row in rows for c in row + [0] * (2 * length - len(row))])
+
+    left = laid_out((connected[v], v - sizes[0], math.perm(sizes[-1] - 1, sizes[-1] - v)) for v in sizes)
+    right = laid_out((covers[v], _lowest(v) - _lowest(rests[0]), math.perm(rests[-1], rests[-1] - v)) for v in rests)
+    joined, scale = (left * right).coeffs(), math.factorial(sizes[-1] - 1) * math.factorial(rests[-1])
+    terms = {}
+    for row, v in enumerate(range(sizes[0] + rests[0], sizes[-1] + rests[-1] + 1)):
+        ratio = fmpq(math.factorial(v - 1), scale)
+        term = fmpz_poly(joined[2 * length * row :][:length]) * ratio.p // ratio.q
+        terms[v] = term.left_shift(start).right_shift(_lowest(v))
+    return terms
+
+
 def covering_cliques(n: int, q: int, degree: int, budget: Budget) -> list[Any]:
-    """For MC(n, q), where a subgraph of v vertices and c components has λ² = q^(2c − 2v)."""
-    most, square = min(n, 2 * degree), fmpz(q) ** 2
-    connected = _connected_graphs(min(n, degree + 1), degree, budget)
-    # Entry v weighs the graphs on v labeled vertices, none isolated, by q^2c. It starts at x^⌈v/2⌉.
-    covers = [fmpz_poly(1), fmpz_poly(0)]
-    total = fmpz_poly(1) * square ** min(most, 1)
-    for v in range(2, most + 1):
+    """For MC(n, q), where a subgraph of v vertices and c components has λ² = q^(2c − 2v).
+
+    Entry v of `covers` weighs the graphs on v labeled vertices, none isolated, by q^2c, and starts at x^_lowest(v).
+    Such a graph is the component of its first vertex, joined to a smaller cover.
+    """
+    most, largest, square = min(n, 2 * degree), min(n, degree + 1), fmpz(q) ** 2
+    connected = _connected_graphs(largest, degree, budget)
+    covers = [fmpz_poly(1)] + [fmpz_poly(0)] * (most + 2 * _BATCH)
+    total = fmpz_poly(1)
+    for v in range(1, most + 1):
         budget.report("subgraphs", v, most)
-        lowest, cover = (v + 1) // 2, fmpz_poly(0)
-        for size in range(2, min(v, degree + 1) + 1):
-            start = size - 1 + (v - size + 1) // 2
-            if start <= degree:
-                part = connected[size].mul_low(covers[v - size], degree + 1 - start)
-                cover += (part * math.comb(v - 1, size - 1)).left_shift(start - lowest)
-        covers.append(cover * square)
-        total = total * square + (covers[v] * math.comb(n, v)).left_shift(lowest)
+        for size in range(2, min(v, largest, _BATCH) + 1):
+            if (start := size - 1 + _lowest(v - size)) <= degree:
+                term = connected[size].mul_low(covers[v - size], degree + 1 - start) * math.comb(v - 1, size - 1)
+                covers[v] += term.left_shift(start - _lowest(v))
+        covers[v] *= square
+        total = total * square + (covers[v] * math.comb(n, v)).left_shift(_lowest(v))
+        if (v + 1) % _BATCH == 0:
+            rests = range(v + 1 - _BATCH, v + 1)
+            for size in range(_BATCH + 1, min(most - rests[0], degree + 1 - _lowest(rests[0])) + 1, _BATCH):
+                sizes = range(size, min(size + _BATCH, largest + 1))
+                for later, term in _join_batch(connected, covers, sizes, rests, degree).items():
+                    covers[later] += term
     return [fmpq(total[edges], square**most) for edges in range(degree + 1)]
 
 

@@ -58,3 +58,8 @@ def to_decimal(value: Fraction, digits: int = 20) -> Decimal:
 def to_text(value: Fraction | Decimal | float, digits: int = 20) -> str:
     """`value` as a decimal string, or ``inf``."""
     return "inf" if value == float("inf") else str(to_decimal(Fraction(value), digits)).lower()
+
+
+def to_fraction_text(value: Fraction | float) -> str:
+    """`value` as ``numerator/denominator``, or ``inf``. Python itself refuses to print more than 4,300 digits."""
+    return str(value if isinstance(value, float) else to_flint(value))

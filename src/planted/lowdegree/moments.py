@@ -3,13 +3,14 @@
 import math
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TypeAlias, cast
 
 from planted.lowdegree.contraction import BlockContraction, Contraction, LabelContraction
 from planted.lowdegree.symbolic import SYMBOL, RationalFunction, as_function, product
 from planted.models import BlockModel, LabelModel, Model
 from planted.models.cliques import DisjointCliques
+from planted.models.labels import BackgroundModel
 from planted.shapes import Shape, ShapeLike, as_shape
 
 Statement: TypeAlias = tuple[tuple[RationalFunction, ...], tuple[RationalFunction, ...]]
@@ -25,8 +26,8 @@ def require_moments(model: Model) -> None:
             f"{type(model).__name__} has dependent edges, so it has no exact moments; "
             "sample it and measure its shapes with `detect`"
         )
-    if (p := getattr(model, "p", 0.5)) != 0.5 and type(model).__module__.startswith("planted."):
-        raise ValueError(f"low-degree calculations are for p = 1/2 only, got p={p}")
+    if isinstance(model, BackgroundModel | DisjointCliques) and model.p != 0.5:
+        raise ValueError(f"low-degree calculations are for p = 1/2 only, got p={model.p}")
 
 
 def symbolic_statement(model: LabelModel) -> Statement | None:
@@ -42,7 +43,6 @@ def symbolic_statement(model: LabelModel) -> Statement | None:
     return (sizes, chances) if agrees else None
 
 
-@lru_cache(maxsize=64)
 def statement_of(model: LabelModel) -> Statement:
     """Symbolic where possible, so that one calculation serves every q."""
     sizes, chances = model.law()
@@ -78,14 +78,16 @@ def label_moment(statement: Statement, shape: Shape) -> RationalFunction:
 
 
 def placements(count: int, size: int) -> Callable[[Iterable[int]], int]:
-    """A function that counts the ways to seat groups of the given sizes, each within one of `count` cliques of `size`."""
+    """A function that counts the ways to seat groups of given sizes, each in one of `count` cliques of `size`."""
     known: dict[tuple[int, ...], int] = {(): 1}
 
     def ways(groups: tuple[int, ...]) -> int:
         if (found := known.get(groups)) is not None:
             return found
         smallest, others = groups[0], groups[1:]
-        if smallest == 1:
+        if groups[-1] > size:
+            found = 0
+        elif smallest == 1:
             found = (count * size - sum(others)) * ways(others)
         else:  # Its last member takes any other seat in its clique, less those of each group that shares the clique.
             found = (size - smallest + 1) * ways((smallest - 1, *others))
@@ -97,6 +99,28 @@ def placements(count: int, size: int) -> Callable[[Iterable[int]], int]:
         return found
 
     return lambda groups: ways(tuple(sorted(groups)))
+
+
+def _block_moment(sums: Contraction, shape: Shape) -> Fraction:
+    total = math.prod(map(sums.total, shape.components))
+    return Fraction(total, sums.edge_scale**shape.degree * sums.vertex_scale**shape.vertices)
+
+
+def _clique_moment(n: int, ways: Callable[[Iterable[int]], int], shape: Shape) -> Fraction:
+    if shape.vertices > n:
+        raise ValueError(f"a shape of {shape.vertices} vertices has no copy in a graph of n={n}")
+    return Fraction(ways(part.vertices for part in shape.components), math.perm(n, shape.vertices))
+
+
+def moments_of(model: Model) -> Callable[[Shape], Fraction]:
+    """`moment` for many shapes: the model is read once."""
+    require_moments(model)
+    if isinstance(model, LabelModel):
+        statement, q = statement_of(model), model.q
+        return lambda shape: label_moment(statement, shape)(q)
+    if isinstance(model, BlockModel):
+        return partial(_block_moment, contraction_of(model))
+    return partial(_clique_moment, model.n, placements(*cast(DisjointCliques, model).layout))
 
 
 def moment(model: Model, shape: ShapeLike) -> Fraction:
@@ -117,18 +141,7 @@ def moment(model: Model, shape: ShapeLike) -> Fraction:
     >>> moment(QuietColoring(100, 4), "triangle")
     Fraction(-19, 256)
     """
-    require_moments(model)
-    shape = as_shape(shape)
-    if isinstance(model, LabelModel):
-        return label_moment(statement_of(model), shape)(model.q)
-    if isinstance(model, BlockModel):
-        sums = contraction_of(model)
-        total = math.prod(map(sums.total, shape.components))
-        return Fraction(total, sums.edge_scale**shape.degree * sums.vertex_scale**shape.vertices)
-    if shape.vertices > model.n:
-        raise ValueError(f"a shape of {shape.vertices} vertices has no copy in a graph of n={model.n}")
-    ways = placements(*cast(DisjointCliques, model).layout)(part.vertices for part in shape.components)
-    return Fraction(ways, math.perm(model.n, shape.vertices))
+    return moments_of(model)(as_shape(shape))
 
 
 def require_symbolic(model: Model) -> Statement:

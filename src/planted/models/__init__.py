@@ -6,6 +6,7 @@ from planted.models.cliques import ErdosRenyi, PartialCliques, PlantedClique
 from planted.models.flat import FlatColoring
 from planted.models.labels import CorrectedColoring, LabelModel, MultipleCliques, PlantedColoring, QuietColoring
 from planted.models.registry import MODELS, make_model
+from planted.models.whitened import WhitenedColoring
 
 __all__ = [
     "MODELS",
@@ -21,5 +22,6 @@ __all__ = [
     "PlantedColoring",
     "QuietColoring",
     "Sample",
+    "WhitenedColoring",
     "make_model",
 ]

@@ -96,7 +96,9 @@ class LabelModel(Model):
 
 
 @dataclass(frozen=True)
-class _WithBackground(LabelModel):
+class BackgroundModel(LabelModel):
+    """A label model with a background edge probability `p`."""
+
     p: float = background()
 
     def __post_init__(self) -> None:
@@ -104,21 +106,21 @@ class _WithBackground(LabelModel):
         super().__post_init__()
 
 
-class MultipleCliques(_WithBackground):
+class MultipleCliques(BackgroundModel):
     """MC(n, q), Definition 2.3: uniform labels, an edge within every class, and probability p elsewhere."""
 
     def table(self, q: Any) -> Mapping[str, Any]:
         return {"a": 1, "": self.p}
 
 
-class PlantedColoring(_WithBackground):
+class PlantedColoring(BackgroundModel):
     """Uniform colors, no edge within a color, and probability p elsewhere: the complement of Definition 2.3."""
 
     def table(self, q: Any) -> Mapping[str, Any]:
         return {"a": 0, "": self.p}
 
 
-class CorrectedColoring(_WithBackground):
+class CorrectedColoring(BackgroundModel):
     """A planted coloring whose other pairs make up for the missing edges, so the density is p (Section 2.2.2)."""
 
     def __post_init__(self) -> None:

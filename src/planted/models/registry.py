@@ -7,6 +7,7 @@ from planted.models.base import Model
 from planted.models.cliques import ErdosRenyi, PartialCliques, PlantedClique
 from planted.models.flat import FlatColoring
 from planted.models.labels import CorrectedColoring, MultipleCliques, PlantedColoring, QuietColoring
+from planted.models.whitened import WhitenedColoring
 
 MODELS: dict[str, type[Model]] = {
     "gnp": ErdosRenyi,
@@ -17,6 +18,7 @@ MODELS: dict[str, type[Model]] = {
     "corrected": CorrectedColoring,
     "quiet": QuietColoring,
     "flat": FlatColoring,
+    "whitened": WhitenedColoring,
 }
 
 _MEANINGS = {"n": "the number of vertices", "q": "the number of classes", "k": "the clique size"}

@@ -82,7 +82,7 @@ class Shape:
             edges = _named_edges(guess)
             if edges and max(map(max, edges)) + 1 == self.vertices and _connected(edges) == self:
                 return guess
-        return "{" + " ".join(f"{u}-{v}" for u, v in self.edges) + "}"
+        return "{" + " ".join(f"{u}-{v}" for u, v in sorted(self.edges)) + "}"
 
     def __str__(self) -> str:
         return self.name

@@ -1,6 +1,5 @@
 """``planted sample``."""
 
-import os
 import secrets
 from dataclasses import asdict
 from typing import TYPE_CHECKING
@@ -41,10 +40,7 @@ def command(
 
     if truth is not None and isinstance(model, ErdosRenyi):
         raise click.UsageError("gnp plants nothing, so there is no --truth to write")
-    if truth is not None and os.path.realpath(truth) == os.path.realpath(path):
-        raise click.UsageError(f"-o and --truth must be different files, got {path} for both")
-    if as_json and "-" in (path, truth):
-        raise click.UsageError("--json and a file named - cannot both use stdout")
+    options.check_files(inputs=[], outputs=[path, truth], as_json=as_json)
     seed = secrets.randbits(53) if seed is None else seed  # Every JSON reader keeps 53 bits.
     sample = model.sample(rng=seed, workers=workers)
     write_graph(sample.graph, path, format=file_format)
@@ -56,7 +52,4 @@ def command(
     lines = [f"{path}: {graph.n:,} vertices and {graph.edge_count:,} edges, from {model} with --seed {seed}"]
     if truth is not None:
         lines.append(f"{truth}: {classes:,} planted {'clique' if model.cliques else 'color'}{'s' * (classes != 1)}")
-    if "-" in (path, truth):
-        output.note("; ".join(lines))
-    else:
-        output.emit(record, lines, as_json=as_json)
+    output.emit(record, lines, as_json=as_json, to_stderr="-" in (path, truth))

@@ -1,0 +1,203 @@
+"""The low-degree calculator: its speed, and its agreement with a file of independently computed values.
+
+Each job is timed in a fresh process, after its imports, so that it finds nothing already computed.
+"""
+
+import argparse
+import json
+import math
+import subprocess
+import sys
+from ast import literal_eval
+from fractions import Fraction
+from pathlib import Path
+
+import harness
+
+from planted.lowdegree import (
+    BoundWeights,
+    advantage_bound,
+    advantage_squared,
+    moment,
+    quietest_planting,
+    symbolic_moment,
+)
+from planted.models import MultipleCliques, make_model
+from planted.shapes import as_shape, block_shapes
+
+FRESH = """
+import time
+from planted.lowdegree import *
+from planted.models import *
+n, q, k = 10**6, 10**4, 50
+blocks = BlockModel(n, [[.5, .6, .45, .5], [.6, .3, .51, .5], [.45, .51, .7, .2], [.5, .5, .2, .55]], [1, 2, 3, 4])
+for statement in {statements}:
+    start = time.perf_counter()
+    eval(statement)
+    print(time.perf_counter() - start)
+"""
+
+BUILT_IN = {"gnp": "", "clique": "k", "cliques": "q", "partial": "qk", "coloring": "q", "corrected": "q", "quiet": "q"}
+
+
+def fresh(*statements):
+    """The seconds that each statement takes, run in order in a new process."""
+    script = FRESH.format(statements=statements)
+    return [float(line) for line in subprocess.check_output([sys.executable, "-c", script], text=True).split()]
+
+
+def degree_six(options):
+    first, again, commands = [], [], []
+    for name, needs in BUILT_IN.items():
+        model = f"make_model({name!r}, n=n, {', '.join(f'{key}={key}' for key in needs)})"
+        first += fresh(f"advantage_squared({model}, 6)")
+        again += fresh("moment(ErdosRenyi(2), 'edge')", f"advantage_squared({model}, 6).contributions")[1:]
+        sizes = [part for key in needs for part in (f"-{key}", {"q": 10**4, "k": 50}[key])]
+        commands.append(harness.timed_process(harness.COMMAND, "advantage", name, "-n", 10**6, *sizes, "-D", 6)[0])
+    measured = f"{max(again):.3f} s, or {max(first):.2f} s as a process's first kernel; {max(commands):.2f} s"
+    harness.row("slowest built-in model, D = 6", "0.2 s; the command 1.5 s", measured)
+
+
+def degree_fourteen(options):
+    for model in ("CorrectedColoring", "QuietColoring"):
+        once, further = fresh(*(f"advantage_squared({model}({sizes}), 14)" for sizes in ("n, q", "123457, 4321")))
+        harness.row(f"{model}, D = 14", "15 s, then 10 ms", f"{once:.1f} s, then {1000 * further:.1f} ms")
+
+
+def single_calls(options):
+    for job, target, statement in (
+        ("`clique`, k = 1,000, D = 1,000", "2 s", "advantage_squared(PlantedClique(n, 1000), 1000)"),
+        ("`cliques`, D = 200", "5 s", "advantage_squared(MultipleCliques(n, q), 200)"),
+        ("`partial`, D = 30", "3 s", "advantage_squared(PartialCliques(n, q, k), 30)"),
+        ("a 4-label block model, D = 10", "10 s", "advantage_squared(blocks, 10)"),
+        ("Proposition 4.2, D = 12", "15 s", "advantage_bound(MultipleCliques(n, q), 12, versus=q + 1)"),
+        ("two plantings, true value, D = 5", "10 s", "advantage_squared(MultipleCliques(n, q), 5, versus=q + 1)"),
+        ("`quietest`, n = 9, q = 3, D = 5", "15 s", "quietest_planting(9, 3, 5)"),
+    ):
+        harness.row(job, target, f"{fresh(statement)[0]:.2f} s")
+
+
+def agrees(value, text):
+    """Exactly, for a fraction; to 16 digits, for a decimal."""
+    expected = Fraction(text)
+    return abs(value - expected) <= abs(expected) / 10**16 if "." in text else value == expected
+
+
+def model_of(entry):
+    return make_model(entry["model"], **{key: entry.get(key) for key in "nqk"})
+
+
+def formula(text, **values):
+    """A closed form, which is in Python's syntax, at exact values."""
+    import sympy
+
+    return Fraction(str(sympy.sympify(text).subs(values)))
+
+
+def check_series(by_degree, entry, prefix):
+    """Every list in `entry` whose name starts with `prefix`, against the values by degree."""
+    for key in (key for key in entry if key.startswith(prefix) and isinstance(entry[key], list)):
+        for degree, text in enumerate(entry[key]):
+            if text is not None:
+                yield agrees(by_degree[degree] - ("minus_1" in key), text)
+
+
+def check_moments(reference):
+    section = reference["a_moments"]
+    shapes = section["shape_edges"]
+    for entry in section["values"]:
+        yield from (agrees(moment(model_of(entry), shapes[name]), text) for name, text in entry["moments"].items())
+    for name, forms in section["closed_forms_in_q"].items():
+        for shape, text in forms.items():
+            function = symbolic_moment(make_model(name, n=10, q=3), shapes[shape])
+            yield formula(f"cancel(({text}) - ({function}))") == 0
+
+
+def check_advantages(reference, sections=("b_advantage_small_n", "e_advantage_large_n")):
+    for entry in (entry for section in sections for entry in reference[section]["values"]):
+        by_degree = advantage_squared(model_of(entry), len(entry["adv2_by_D"]) - 1).by_degree
+        yield from check_series(by_degree, entry, "adv2")
+
+
+def check_high_degrees(reference):
+    yield from check_advantages(reference, ["e_advantage_to_degree_14"])
+    degrees = [block.degree for block in block_shapes(14)]
+    counts = reference["e_advantage_to_degree_14"]["two_connected_shapes_by_edges_1_to_14"]
+    yield from (degrees.count(degree) == count for degree, count in enumerate(counts, 1))
+    for entry in reference["e_advantage_high_degree"]["values"]:
+        yield agrees(advantage_squared(model_of(entry), entry["D"]).advantage_squared, entry["adv2"])
+
+
+def check_two_plantings(reference):
+    section = reference["c_planted_vs_planted"]
+    for entry in section["small"] + section["large"] + reference["c_prop42_bound_to_degree_12"]["values"]:
+        model, versus = MultipleCliques(entry["n"], entry["q"]), entry["q"] + entry["l"]
+        if true := entry.get("true_adv2_by_D"):
+            yield from check_series(advantage_squared(model, len(true) - 1, versus=versus).by_degree, entry, "true")
+        defined = sum(text is not None for text in entry["prop42_bound_by_D"])
+        yield from check_series(advantage_bound(model, defined - 1, versus=versus).by_degree, entry, "prop42")
+        if defined < len(entry["prop42_bound_by_D"]):
+            yield divides_by_zero(advantage_bound, model, defined, versus=versus)
+
+
+def divides_by_zero(function, *arguments, **options):
+    try:
+        function(*arguments, **options)
+    except ValueError as error:
+        return "divides by zero" in str(error)
+    return False
+
+
+def check_weights(reference):
+    section, shapes = reference["c_planted_vs_planted"], reference["a_moments"]["shape_edges"]
+    for entry in section["w_values"]:
+        weights = BoundWeights(entry["q"], entry["q"] + entry["l"])
+        for name, values in entry["shapes"].items():
+            edges = shapes[name]
+            if values is None:
+                yield divides_by_zero(weights.w, edges)
+                continue
+            found = {"w": weights.w(edges), "w_hat": weights.w_hat(edges), "M_diag": weights.m(edges, edges)}
+            yield from (agrees(found[key], text) for key, text in values.items())
+    for q, gap in ((3, 2), (7, 1), (1009, 37)):
+        for name, text in section["w_hat_closed_forms_in_q_l"].items():
+            yield BoundWeights(q, q + gap).w_hat(shapes[name]) == formula(text, q=q, l=gap)
+
+
+def check_quietest(reference):
+    for entry in reference["d_minmax"]["values"] + reference["d_minmax_n8_n9"]["values"]:
+        result = quietest_planting(entry["n"], entry["q"], entry["D"])
+        yield result.graphs == entry["colourable_classes"]
+        pairs = [(result.value, entry["val_primal"]), (result.dual_value, entry["val_dual"])]
+        if "min_adv2" in entry:
+            pairs.append((result.advantage_squared, entry["min_adv2"]))
+        if entry.get("val_squared_exact"):
+            pairs.append((result.value, math.sqrt(Fraction(entry["val_squared_exact"]))))
+        for term in entry.get("best_polynomial") or []:  # The file's polynomial has variance 1.
+            coefficient = result.refuter.coefficients.get(as_shape(literal_eval(term["edges"])), 0)
+            pairs.append((coefficient * result.value, term["coefficient"]))
+        yield from (abs(ours - theirs) <= 1e-7 for ours, theirs in pairs)
+
+
+CHECKS = (check_moments, check_advantages, check_high_degrees, check_two_plantings, check_weights, check_quietest)
+
+
+def compare(path):
+    if path is None:
+        harness.row("reference values", "all agree", "skipped: needs --reference")
+        return
+    reference = json.loads(path.read_text())
+    for check in CHECKS:
+        results = list(check(reference))
+        job = check.__name__.removeprefix("check_").replace("_", " ")
+        harness.row(f"reference values: {job}", "all agree", f"{sum(results):,} of {len(results):,}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(add_help=False)
+    parser.add_argument("--reference", type=Path)
+    known, sys.argv[1:] = parser.parse_known_args()
+    jobs = {"six": degree_six, "fourteen": degree_fourteen, "calls": single_calls}
+    harness.run(
+        jobs | {"reference": lambda _: compare(known.reference)}, f"{__doc__} Give the file as --reference FILE."
+    )

@@ -1,0 +1,88 @@
+"""``planted advantage``."""
+
+import math
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from planted.cli import options, output, tables
+from planted.cli.models import count, model_input
+
+if TYPE_CHECKING:
+    from planted.lowdegree import Advantage, AdvantageBound
+    from planted.models import Model
+
+_DEGREES_SHOWN = 16
+_SHAPES_IN_JSON = 50
+
+
+def _record(result: "Advantage | AdvantageBound", key: str) -> dict[str, Any]:
+    from planted.lowdegree.exact import to_fraction_text, to_text
+
+    return {
+        key: to_text(result.by_degree[-1]),
+        "excess": to_text(result.excess),
+        "fraction": to_fraction_text(result.by_degree[-1]),
+        "model": click.get_current_context().params["name"],
+        **asdict(result.model),
+        "versus": result.versus,
+        "degree": result.degree,
+        "by_degree": [to_text(value) for value in result.by_degree],
+        "separation": to_text(result.separation),
+        "ranked_degree": result.ranked_degree,
+        "shapes": tables.contribution_records(result.contributions[:_SHAPES_IN_JSON]),
+        "meaning": result.meaning,
+    }
+
+
+def _lines(result: "Advantage | AdvantageBound", bound: bool) -> list[str]:
+    from planted.lowdegree import Advantage, to_text
+
+    null = "G(n, 1/2)" if result.versus is None else f"the same model with q={result.versus}"
+    relation, source = ("≤", "Proposition 4.2's bound") if bound else ("=", "exact")
+    step = math.ceil(result.degree / _DEGREES_SHOWN) or 1
+    degrees = range(result.degree, 0, -step)[::-1]
+    rows = ((d, to_text(result.by_degree[d], 10), to_text(result.by_degree[d] - 1, 10)) for d in degrees)
+    title = "shape" if result.ranked_degree == result.degree else f"shape (of up to {result.ranked_degree} edges)"
+    lines = [
+        f"{result.model} against {null}, up to degree {result.degree}",
+        f"Adv² {relation} {to_text(result.by_degree[-1])} ({source}, shown to 20 digits)",
+        f"Adv² − 1 {relation} {to_text(result.excess)}",
+        *tables.table(("degree", "Adv²", "Adv² − 1"), rows),
+        *tables.contribution_table(result.contributions, title, "w" if bound else "moment"),
+    ]
+    if result.excess != math.inf:
+        words = (
+            f"No polynomial of this degree moves its mean by more than {to_text(result.separation, 4)} standard "
+            "deviations of the null (Lemma 4.1)."
+        )
+        if isinstance(result, Advantage) and (least := result.least_refuter_mean_square) and result.excess:
+            words += (
+                " One that has null mean 0, and is at least 1 on all of the model's graphs, has E[f²] ≥ "
+                f"{to_text(least, 4)} (Proposition 2.14)."
+            )
+        lines += tables.paragraph(words)
+    return lines + tables.paragraph(result.meaning)
+
+
+@click.command()
+@model_input
+@click.option("-D", "--degree", type=count, metavar="D", required=True, help="The highest degree of a polynomial.")
+@click.option("--versus", type=count, metavar="Q2", help="For cliques and coloring: the null has Q2 classes.")
+@click.option("--bound", is_flag=True, help="With --versus: Proposition 4.2's bound, in place of the true value.")
+@options.as_json
+def command(model: "Model", degree: int, versus: int | None, bound: bool, as_json: bool) -> None:
+    """Compute a model's exact low-degree advantage.
+
+    The null is G(n, 1/2), unless --versus names another planting. A squared advantage near 1 is evidence that no
+    efficient test tells the two apart.
+    """
+    if bound and versus is None:
+        raise click.UsageError("--bound needs --versus Q2; against G(n, 1/2) the bound is the advantage itself")
+    from planted.lowdegree import advantage_bound, advantage_squared
+
+    with output.progress_bar() as progress:
+        compute: Any = advantage_bound if bound else advantage_squared
+        result = compute(model, degree, versus=versus, progress=progress)
+    output.emit(_record(result, "bound" if bound else "advantage_squared"), _lines(result, bound), as_json=as_json)

@@ -1,0 +1,54 @@
+"""``planted threshold``."""
+
+import click
+
+from planted.cli import options, output, tables
+from planted.cli.models import count, model_options
+
+
+@click.command()
+@model_options
+@click.option("--versus", is_flag=True, help="For cliques and coloring: set q classes against q + ℓ.")
+@click.option(
+    "-D", "--degree", type=count, metavar="D", default=6, show_default=True, help="Rank shapes of up to D edges."
+)
+@options.as_json
+def command(name: str, versus: bool, degree: int, as_json: bool, **parameters: float | None) -> None:
+    """Derive where a model turns loud, and which shapes give it away.
+
+    No sizes are needed, except for partial. With sizes, the shapes are also ranked by what they add there.
+    """
+    from planted.lowdegree import threshold
+    from planted.models import make_model
+
+    sized = any(value is not None for key, value in parameters.items() if key != "p")
+    if parameters["p"] not in (None, 0.5):
+        raise click.UsageError(f"low-degree calculations are for p = 1/2 only, got p={parameters['p']}")
+    result = threshold(make_model(name, **parameters) if sized else name, versus=versus, degree=degree)
+    record = {
+        "exponent": None if result.exponent is None else str(result.exponent),
+        "shapes": result.shapes,
+        "model": name,
+        "statement": result.statement,
+        "examined": result.examined,
+        "complete": result.complete,
+        "ranking": [
+            tables.shape_record(item.shape) | {"exponent": str(item.exponent), "term": item.term}
+            for item in result.ranking
+        ],
+        "contributions": tables.contribution_records(result.contributions),
+        "meaning": result.meaning,
+    }
+    more = len(result.shapes) - tables.SHOWN
+    shapes = ", ".join(result.shapes[: tables.SHOWN]) + (f" and {more:,} more" if more > 0 else "")
+    rows = ((item.shape, item.exponent, item.term) for item in result.ranking[: tables.SHOWN])
+    lines = [
+        f"{name}: {result.statement}",
+        *([f"Exponent: {result.exponent}"] if result.exponent is not None else []),
+        *([f"Given away by: {shapes}"] if shapes else []),
+        f"Examined: {result.examined}; {'no other shape can be' if result.complete else 'others may be'} louder",
+        *tables.table(("shape", "exponent", "adds about"), rows),
+        *tables.contribution_table(result.contributions, "shape, at these sizes"),
+        *tables.paragraph(result.meaning),
+    ]
+    output.emit(record, lines, as_json=as_json)

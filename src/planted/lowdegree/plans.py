@@ -1,0 +1,106 @@
+"""For each model, the method that sums its squared moments, and how high a degree that method can reach.
+
+Reach is set by a rough count of work, never by a clock, so it is the same on every machine: a few minutes of one core.
+"""
+
+import math
+from bisect import bisect_right
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, cast
+
+from flint import fmpq
+
+from planted.lowdegree import cliques, series
+from planted.lowdegree.contraction import MAX_STATES, Contraction, LabelContraction
+from planted.lowdegree.exact import to_flint
+from planted.lowdegree.moments import contraction_of, fair_outside_classes, statement_of
+from planted.models import BlockModel, LabelModel, Model
+from planted.models.cliques import DisjointCliques
+from planted.runtime.budget import Budget
+from planted.shapes import catalog
+
+MAX_DEGREE = 100_000
+
+_SECONDS = 180
+_DEEPEST_RECURSION = 300
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`run` gives the sum of λ² for each number of edges up to a degree. Past `top` edges every sum is zero."""
+
+    run: Callable[[int, Budget], list[Any]]
+    seconds: Callable[[int], float]
+    top: int
+
+    def reaches(self, degree: int) -> bool:
+        """Whether `degree` is within reach."""
+        return degree <= MAX_DEGREE and self.seconds(min(degree, self.top)) <= _SECONDS
+
+    def largest_degree(self) -> int:
+        """The highest degree within reach."""
+        return bisect_right(range(1, MAX_DEGREE + 1), False, key=lambda degree: not self.reaches(degree))
+
+
+def _one_clique_seconds(n: int, k: int, degree: int) -> float:
+    most = min(k, 2 * degree)
+    return 2e-11 * most * degree * (most * n.bit_length() + 2 * degree * most.bit_length())
+
+
+def _covering_seconds(n: int, q: int, degree: int) -> float:
+    digits = min(10 * degree, n * n // 2) + 2 * min(n, degree) * q.bit_length()
+    return 3.5e-11 * min(n, degree) * min(n, 2 * degree) * degree * digits
+
+
+def _disjoint_seconds(q: int, k: int, degree: int) -> float:
+    """The work is in proportion to the multisets of component sizes. It is memory that limits it first."""
+    if (rank := min(degree, q * (k - 1))) > _DEEPEST_RECURSION:
+        return math.inf
+    multisets = [1] + [0] * rank
+    for part in range(1, min(k - 1, rank) + 1):
+        for total in range(part, rank + 1):
+            multisets[total] += multisets[total - part]
+    return 2e-6 * sum(multisets) * degree
+
+
+def _shape_seconds(sums: Contraction, n: int, degree: int) -> float:
+    """A table over m vertices first arises in K_m, and in about half as many shapes for each edge that K_m has."""
+    blocks = isinstance(sums, LabelContraction)
+    if degree > (catalog.MAX_BLOCK_DEGREE if blocks else catalog.MAX_CONNECTED_DEGREE) and n > catalog.MAX_ORDER:
+        return math.inf
+    shapes = 20_000 * 3.7 ** (degree - 14) if blocks else 41_000 * 3.5 ** (degree - 12)
+    graphs = 2 ** (math.comb(n, 2) + 1) / math.factorial(n) if n <= catalog.MAX_ORDER else math.inf
+    sizes = [size for size in range(2, min(n, catalog.MAX_ORDER) + 1) if math.comb(size, 2) <= degree]
+    if any(sums.states(size) > MAX_STATES for size in sizes):
+        return math.inf
+    entries = sum(sums.states(size) * min(graphs, 1 + shapes * 2.0 ** (4 - math.comb(size, 2))) for size in sizes)
+    return 1e-4 * min(shapes, graphs) + (8e-7 if blocks else 1.5e-7) * entries
+
+
+def _covering(model: LabelModel) -> Plan:
+    (size,), (_, inside) = statement_of(model)
+    classes, strength = int(size(model.q)), to_flint(2 * inside(model.q) - 1) ** 2
+
+    def run(degree: int, budget: Budget) -> list[Any]:
+        sums = cliques.covering_cliques(model.n, classes, degree, budget)
+        return [value * strength**edges for edges, value in enumerate(sums)]
+
+    return Plan(run, partial(_covering_seconds, model.n, classes), math.comb(model.n, 2))
+
+
+def plan_for(model: Model) -> Plan:
+    """The method for a model that has exact moments."""
+    n = model.n
+    if isinstance(model, LabelModel) and fair_outside_classes(statement_of(model)):
+        return _covering(model)
+    if isinstance(model, LabelModel | BlockModel):
+        sums, q = contraction_of(model), model.q if isinstance(model, LabelModel) else None
+        return Plan(partial(series.squared_moments, sums, n, q), partial(_shape_seconds, sums, n), math.comb(n, 2))
+    count, k = cast(DisjointCliques, model).layout
+    if not (top := count * math.comb(k, 2)):
+        return Plan(lambda *_: [fmpq(1)], lambda _: 0, 0)
+    if count == 1:
+        return Plan(partial(cliques.one_clique, n, k), partial(_one_clique_seconds, n, k), top)
+    return Plan(partial(cliques.disjoint_cliques, n, count, k), partial(_disjoint_seconds, count, k), top)
