@@ -1,0 +1,107 @@
+"""``planted sweep``."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from planted.cli import options, output
+from planted.cli.models import count
+from planted.cli.selections import selection
+
+if TYPE_CHECKING:
+    from planted.experiments import Results
+
+_LONGEST_TABLE = 200
+_TOTALS = ("trials", "successes", "timeouts", "failed")
+
+
+def _table(results: "Results", cells: list[dict[str, Any]]) -> Iterator[str]:
+    keys = [
+        *results.distinguishing(),
+        *(key for key in _TOTALS if any(cell[key] for cell in cells) or key in _TOTALS[:2]),
+    ]
+    rows = [[*keys, "mean seconds"]]
+    for cell in cells[:_LONGEST_TABLE]:
+        seconds = "" if cell["mean_seconds"] is None else f"{cell['mean_seconds']:.3f}"
+        rows.append([*("" if cell.get(key) is None else str(cell[key]) for key in keys), seconds])
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        yield "  ".join(text.rjust(width) for text, width in zip(row, widths, strict=True))
+    if len(cells) > _LONGEST_TABLE:
+        yield f"... and {len(cells) - _LONGEST_TABLE:,} more cells"
+
+
+def _report(results: "Results", store: str, csv: str | None, as_json: bool) -> None:
+    cells = results.summary()
+    totals = {key: sum(cell[key] or 0 for cell in cells) for key in _TOTALS}
+    lines = [
+        *_table(results, cells),
+        f"{store}: {totals['trials']:,} trials, {results.computed:,} of them computed now",
+    ]
+    record = {**totals, "computed": results.computed, "stopped_by": results.stopped_by, "store": store, "csv": csv}
+    output.emit(
+        {**record, "cells": cells},
+        lines + [f"{csv}: one row a trial"] * bool(csv),
+        as_json=as_json,
+        to_stderr=csv == "-",
+    )
+    if totals["failed"]:
+        cause = " ".join(next(row["error"] for row in results.rows() if row["status"] == "failed").split())
+        output.note(f"{totals['failed']:,} trials failed, and --retry runs them again; the first: {cause}")
+    if results.stopped_by != "trials":
+        output.note("the sweep is not complete; the same command resumes it")
+
+
+def _replay(spec: str, picks: dict[str, Any], seed: int | None, as_json: bool) -> None:
+    from planted.experiments import replay
+
+    trial = count(picks.pop("trial", "0"))
+    row = replay(spec, trial, seed=count(picks.pop("seed")) if "seed" in picks else seed, **picks).row
+    output.emit(row, [f"{key}: {value}" for key, value in row.items() if value is not None], as_json=as_json)
+
+
+@click.command()
+@click.argument("spec")
+@click.option("--store", type=options.OutputPath(), help="The SQLite file that keeps the trials.  [required]")
+@click.option("--csv", type=options.OutputPath(), help="Also write one row a trial.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask scheduler at this address.")
+@click.option("--trials", type=click.IntRange(min=1), help="Trials a cell, in place of the file's.")
+@click.option("--seed", type=click.IntRange(min=0), help="The seed, in place of the file's.")
+@click.option("--retry", is_flag=True, help="Run the failed trials again.")
+@click.option("--replay", type=selection, metavar="KEY=VALUE,...", help="Only run one trial: n=500,q=20,trial=3.")
+@click.option("--time-limit", type=click.FloatRange(min=0), metavar="SECONDS", help="Stop the sweep after this long.")
+@options.workers
+@options.as_json
+def command(
+    spec: str, store: str | None, csv: str | None, replay: dict[str, Any] | None, as_json: bool, **settings: Any
+) -> int:
+    """Run a grid of experiments from a TOML file. Run it again to resume or extend it.
+
+    \b
+    SPEC is a file like this; task is recover, detect, refute or advantage:
+      task = "recover"
+      model = "coloring"
+      trials = 20
+      effort = 0.05
+      [grid]
+      n = [500, 1000]
+      q = [20, 40, "2 sqrt(n)"]
+      method = ["auto", "spectral"]
+    """
+    if replay is not None:
+        _replay(spec, replay, settings["seed"], as_json)
+        return 0
+    if store is None:
+        raise click.UsageError("Missing option '--store'.")
+    if store == "-":
+        raise click.UsageError("--store must be a file, not -")
+    options.check_files(inputs=[spec], outputs=[store, csv], as_json=as_json)
+    from planted.experiments import sweep
+
+    with output.progress_bar() as progress:
+        results = sweep(spec, store, progress=progress, **settings)
+    if csv is not None:
+        results.to_csv(csv)
+    _report(results, store, csv, as_json)
+    return 130 if results.stopped_by == "interrupt" else 0

@@ -1,0 +1,23 @@
+"""Resumable sweeps, their plots, and the report that reproduces the paper."""
+
+from planted.experiments.exponents import ThresholdFit, fit_threshold
+from planted.experiments.figures import Plot, plot
+from planted.experiments.plots import plot_advantage, plot_exponent, plot_heatmap, plot_success
+from planted.experiments.results import Results, read_store
+from planted.experiments.runner import Replay, replay, sweep
+
+__all__ = [
+    "Plot",
+    "Replay",
+    "Results",
+    "ThresholdFit",
+    "fit_threshold",
+    "plot",
+    "plot_advantage",
+    "plot_exponent",
+    "plot_heatmap",
+    "plot_success",
+    "read_store",
+    "replay",
+    "sweep",
+]
