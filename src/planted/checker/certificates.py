@@ -22,12 +22,17 @@ class Quantity:
 
     upper: bool
     cliques: bool
-    statement: str
+    wording: str
 
     @property
     def claim(self) -> str:
         """The field that holds the claim."""
         return "upper_bound" if self.upper else "lower_bound"
+
+    def statement(self, bound: int) -> str:
+        """The claim in words."""
+        text = self.wording.format(bound)
+        return text.replace("vertices", "vertex").removesuffix("s") if bound == 1 else text
 
 
 QUANTITIES = {
@@ -75,8 +80,7 @@ def _check(graph: Graph, fields: Fields, budget: Budget) -> Verdict:
         return Verdict(False, f"the certificate claims {claim}, and its proof gives at best {proof.bound}")
     outcome = proof.check(budget, announce=True)
     if outcome.proved:
-        statement = quantity.statement.format(claim)
-        return Verdict(True, statement.replace("vertices", "vertex").removesuffix("s") if claim == 1 else statement)
+        return Verdict(True, quantity.statement(claim))
     if budget.exhausted and not outcome.counterexamples:
         cause = "was interrupted" if budget.stopped_by == "interrupt" else "reached the time limit"
         return Verdict(False, f"the check {cause}, so the certificate is neither confirmed nor disproved")

@@ -92,7 +92,8 @@ def search_colorings(
         budget.report("exhaustive search", work)
         steps = math.ceil(min(LONGEST_STEP, work_limit - work) / step_work)
         depth, left = _advance(graph.rows, ranks, blocked, newly, levels, depth, steps)
-        if work < SECOND <= (work := work + (steps - left) * step_work):
+        before, work = work, work + (steps - left) * step_work
+        if before < SECOND / 4 <= work:
             when_slow()
     if depth < n:
         return Outcome(depth < 0, [], work)

@@ -19,9 +19,8 @@ SHRINK = 0.75
 """A new frame has at most this share of the vertices of the one before."""
 
 
-SLOPE = 0.2
-_SMALLEST_FRAME = 48
-_FEWEST_BRANCHES = 6
+_SMALLEST_FRAME = 40
+_FEWEST_BRANCHES = 12
 _ZERO, _ONE = np.uint64(0), np.uint64(1)
 _FRAME, _ROOM, _SIZE, _VERTEX = range(4)
 
@@ -31,7 +30,7 @@ def compact(source: tuple[Array, ...], s: int, members: Array, target: tuple[Arr
     """Copy the set `members` of frame s into frame t, with the vertices of least degree first. Return its size."""
     rows, weights, names = source
     new_rows, new_weights, new_names = target
-    size, total, words = 0, 0, members.size
+    size, words = 0, members.size
     for word in range(words):
         left = members[word]
         while left:
@@ -40,12 +39,8 @@ def compact(source: tuple[Array, ...], s: int, members: Array, target: tuple[Arr
             degree = splat(np.uint64(0))
             for w in range(0, words, LANES):
                 degree += popcount(load(rows, (s * rows.shape[1] + u) * rows.shape[2] + w) & load(members, w))
-            work[0, size], work[1, size] = u, lane_sum(degree)
-            total += weights[s, u]
+            work[0, size], work[1, size] = u, lane_sum(degree) << 32 | u  # The low bits make the keys distinct.
             size += 1
-    slope = SLOPE * size * size / max(total, 1)
-    for i in range(size):  # Heavy vertices go late too. The low bits make the keys distinct.
-        work[1, i] = np.int64(8 * (work[1, i] + slope * weights[s, work[0, i]])) << 20 | i
     store(work, work.shape[1] + size, splat(np.int64(2**62)))
     for i in range(size):
         rank = 0

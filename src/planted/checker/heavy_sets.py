@@ -18,7 +18,7 @@ MAX_WEIGHT = 2**30
 _ROOT_WORK = 20_000
 _SETS_PER_ROOT = 8
 _PIECES = 32
-_DIVES_PER_ROOT = 8
+_DIVES_PER_ROOT = 32
 
 
 class HeavySearch:
@@ -30,9 +30,7 @@ class HeavySearch:
     def __init__(self, graph: Graph, weights: Array, limit: int) -> None:
         self.graph, self.limit = graph, limit
         degrees = graph.degrees()
-        self.order = np.argsort(
-            degrees + heavy_kernels.SLOPE * weights * graph.n**2 / max(1, weights.sum()), kind="stable"
-        )
+        self.order = np.argsort(degrees, kind="stable")
         self.rank = np.argsort(self.order)
         self.whole = graph.rows[None], weights.astype(np.int32)[None], np.arange(graph.n, dtype=np.int32)[None]
         self.capacity = graph.n - int(degrees.min(initial=graph.n))
@@ -64,7 +62,7 @@ class HeavySearch:
                 return Outcome(False, found, total)
             members = bits.pack(self.rank < self.rank[root]) & ~self.graph.rows[root]
             size = heavy_kernels.compact(self.whole, 0, members, frames, 0, scratch[3])
-            work = _ROOT_WORK + size * (self.graph.n // 64 + size // 10)
+            work = _ROOT_WORK + self.graph.n + size * (self.graph.n // 64 + size // 10)
             for dive in [derive(root, i) for i in range(dives)] or [-1]:
                 part, count, ended = heavy_kernels.explore(
                     frames, size, room, allowed - spent[0], dive, budget.halt, scratch
@@ -79,7 +77,7 @@ class HeavySearch:
     def work_estimate(self, budget: Budget, ceiling: float = math.inf) -> float:
         """The work of `run`, from random paths of its tree. Sampling stops once the estimate passes `ceiling`."""
         n = self.graph.n
-        least = n * (_ROOT_WORK + (n * (1 - self.graph.density)) ** 2 / 30)
+        least = n * (_ROOT_WORK + n + (n * (1 - self.graph.density)) ** 2 / 30)
         if n <= 48 or least > ceiling:
             return least
         samples = min(48, max(8, 50_000_000 // n**2))

@@ -7,13 +7,14 @@ in integers; `check` then decides whether it gives it. A lower bound on an induc
 import math
 import warnings
 from abc import ABC, abstractmethod
+from fractions import Fraction
 
 import numpy as np
 
 from planted.checker.colorings import search_colorings
 from planted.checker.fields import Fields
 from planted.checker.heavy_sets import MAX_WEIGHT, HeavySearch
-from planted.checker.semidefinite import factoring_work, is_semidefinite
+from planted.checker.semidefinite import blas_threads, factoring_work, is_semidefinite
 from planted.checker.solutions import check_partition, check_sets
 from planted.checker.verdict import Outcome
 from planted.graph import Graph, bits
@@ -128,7 +129,8 @@ class _Matrix(Proof):
         work = factoring_work(self.n)
         if announce and work > 4 * _SLOW:
             _warn(f"factors a matrix of {self.n:,} rows, in about {_duration(work, budget)}")
-        proved = is_semidefinite(lambda start, stop: self._rows(start, stop, start).T, self.n, self.largest, budget)
+        with blas_threads(self.n, budget):
+            proved = is_semidefinite(lambda start, stop: self._rows(start, stop, start).T, self.n, self.largest, budget)
         return Outcome(proved, [], work)
 
 
@@ -142,7 +144,8 @@ class Hoffman(_Matrix):
         for start in range(0, self.n, _COLUMNS_AT_ONCE):
             stop = min(self.n, start + _COLUMNS_AT_ONCE)
             form += sum(map(int.__mul__, x[start:stop].tolist(), (self._rows(start, stop, 0) @ x).tolist()))
-        self.bound = -(-form // (self.diagonal * max(1, int(x @ x))))
+        self.ratio = Fraction(form, self.diagonal * max(1, int(x @ x)))
+        self.bound = math.ceil(self.ratio)
 
 
 class Lovasz(_Matrix):
@@ -152,7 +155,8 @@ class Lovasz(_Matrix):
     def _read(self, fields: Fields) -> None:
         off_edges = fields.integer("off_edges", 1, MAX_ENTRY)
         self._read_matrix(fields, -off_edges)
-        self.bound = self._from_heaviest(self.n, 1, 1 + self.diagonal // off_edges)
+        self.ratio = 1 + Fraction(self.diagonal, off_edges)
+        self.bound = self._from_heaviest(self.n, 1, math.floor(self.ratio))
 
 
 class Weights(Proof):

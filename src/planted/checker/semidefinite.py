@@ -5,9 +5,14 @@ depends on how good it is. Every number in E = M − LLᵀ is an integer below 2
 way to it (by Cauchy-Schwarz, from the row norms of L), so float64 arithmetic computes E without rounding.
 """
 
+import sys
 from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import cache
+from typing import Any
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
@@ -16,6 +21,17 @@ from planted.runtime.memory import require_memory
 _BLOCK = 256
 _ENTRY_BITS = 51
 _ROW_NORM_LIMIT = 2.0**52
+
+
+@cache
+def _libraries(scipy_loaded: bool) -> Any:
+    """Finding the loaded BLAS libraries is slow. SciPy brings one of its own."""
+    return ThreadpoolController()
+
+
+def blas_threads(n: int, budget: Budget) -> AbstractContextManager[Any]:
+    """Within this block BLAS keeps to the budget's workers, or to one thread if n is too small to gain from more."""
+    return _libraries("scipy.linalg" in sys.modules).limit(limits=budget.workers if n > 600 else 1, user_api="blas")
 
 
 def margin(n: int) -> float:

@@ -2,14 +2,19 @@
 
 from planted.refutation.bounds import METHODS, best_bound, clique_bound, lower_bound, prove_maximum
 from planted.refutation.results import LowerBound, UpperBound, write_certificate
+from planted.refutation.theta import Theta, lovasz_theta
+from planted.refutation.trace import trace_polynomial
 
 __all__ = [
     "METHODS",
     "LowerBound",
+    "Theta",
     "UpperBound",
     "best_bound",
     "clique_bound",
+    "lovasz_theta",
     "lower_bound",
     "prove_maximum",
+    "trace_polynomial",
     "write_certificate",
 ]

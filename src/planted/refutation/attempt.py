@@ -29,6 +29,8 @@ class Attempt:
         The best solution known, which no bound can pass: the labels of a coloring or, with `upper`, an independent set.
     goal : int or None
         The number of colors, or the size of set, to rule out. The run is settled once it is.
+    details : dict
+        What a method wants to tell the user besides its bound.
     """
 
     def __init__(
@@ -43,8 +45,14 @@ class Attempt:
             if upper
             else {"kind": "clique", "vertices": list(range(self.bound))}
         )
-        self.allowed = work
-        self._spent, self._reserve, self._started = 0.0, 0.0, running_seconds()
+        self.details: dict[str, float] = {}
+        self._allowed = math.inf if budget.timed else work
+        self._spent, self._started = 0.0, running_seconds()
+
+    @cached_property
+    def complement(self) -> Graph:
+        """The complement of the graph. A caller that has it may set it."""
+        return self.graph.complement()
 
     @cached_property
     def order(self) -> Array:
@@ -92,11 +100,9 @@ class Attempt:
 
     @property
     def left(self) -> float:
-        """The work left to this stage. Under a time limit it is forecast from the pace so far."""
-        if not self.budget.timed:
-            return self.allowed - self._spent - self._reserve
+        """The work left to this stage. Where there is a time limit, it is forecast from the pace so far."""
         pace = min(1.0, (self._spent / SECOND + 2) / (running_seconds() - self._started + 2))
-        return (self.budget.seconds_left * SECOND - self._reserve) * pace
+        return min(self._allowed - self._spent, self.budget.seconds_left * SECOND * pace)
 
     def spend(self, work: float) -> None:
         """Count work that was done."""
@@ -104,15 +110,12 @@ class Attempt:
 
     @contextmanager
     def stage(self, work: float) -> Iterator[None]:
-        """Within this block at most `work` is left."""
-        reserve, left = self._reserve, self.left
-        if work < left:
-            whole = self.budget.seconds_left * SECOND - reserve if self.budget.timed else left
-            self._reserve += whole * (1 - work / left)
+        """Within this block `work` is left, or less if a time limit is nearer. It may exceed the default effort."""
+        allowed, self._allowed = self._allowed, self._spent + work
         try:
             yield
         finally:
-            self._reserve = reserve
+            self._allowed = allowed
 
     def offer(self, method: str, proof: dict[str, Any], *, work_limit: float = math.inf, threads: int = 1) -> Outcome:
         """Have `proof` checked, and keep it if it holds and improves the bound. It runs on `threads` at once."""

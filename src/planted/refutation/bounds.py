@@ -1,17 +1,16 @@
 """The entry points of refutation."""
 
-import operator
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from planted.checker.certificates import make_certificate
-from planted.checker.solutions import check_partition
+from planted.checker.solutions import check_partition, check_sets
 from planted.graph import Graph, GraphLike, as_graph
 from planted.graph.partitions import canonical_labels
 from planted.refutation import plans
 from planted.refutation.attempt import Attempt
 from planted.refutation.results import LowerBound, UpperBound
+from planted.runtime.arguments import check_count
 from planted.runtime.budget import Budget, Progress
 from planted.runtime.jit import Array
 from planted.runtime.streams import Seed, as_key
@@ -23,18 +22,18 @@ METHODS = ("auto", "clique", "trace", "spectral", "theta", "weights", "branch")
 def _check_arguments(name: str, goal: int | None, method: str, m: int | None) -> None:
     if method not in METHODS:
         raise ValueError(f"method must be one of {', '.join(METHODS)}, got {method!r}")
-    for what, value in ((name, goal), ("m", m)):
-        if value is not None and operator.index(value) < 1:
-            raise ValueError(f"{what} must be at least 1, got {value}")
+    check_count(name, goal)
+    check_count("m", m)
     if m is not None and method != "trace":
         raise ValueError(f"m belongs to the method trace, and the method is {method}")
 
 
 def _ending(attempt: Attempt) -> tuple[bool | None, str]:
     """Whether the goal is refuted, and what stopped the attempt."""
-    refuted = None if attempt.goal is None else not (attempt.improves(attempt.goal) or attempt.goal == attempt.bound)
+    goal = attempt.goal
+    refuted = None if goal is None else attempt.bound < goal if attempt.upper else attempt.bound > goal
     if attempt.settled:
-        return refuted, "optimal" if attempt.bound == attempt.attained else "goal"
+        return refuted, "goal" if attempt.improves(attempt.attained) else "optimal"
     return refuted, attempt.budget.stopped_by or "effort"
 
 
@@ -43,13 +42,17 @@ def _lower(attempt: Attempt, graph: Graph, cliques: bool, given: Array | None) -
     certificate = make_certificate(graph, quantity, attempt.bound, attempt.method, attempt.proof)
     better = given is None or attempt.attained <= given.max(initial=-1)
     labels = attempt.witness if better and check_partition(attempt.graph, attempt.witness) else None
-    return LowerBound(attempt.bound, attempt.method, *_ending(attempt), certificate, labels)
+    return LowerBound(attempt.bound, attempt.method, *_ending(attempt), certificate, attempt.details, labels)
 
 
 def _upper(attempt: Attempt, graph: Graph, independent: bool) -> UpperBound:
+    if not (verdict := check_sets(graph, [attempt.witness], cliques=not independent)):
+        raise ValueError(verdict.reason)
     quantity = "independence_number" if independent else "clique_number"
     certificate = make_certificate(graph, quantity, attempt.bound, attempt.method, attempt.proof)
-    return UpperBound(attempt.bound, attempt.method, *_ending(attempt), certificate, np.sort(attempt.witness))
+    return UpperBound(
+        attempt.bound, attempt.method, *_ending(attempt), certificate, attempt.details, np.sort(attempt.witness)
+    )
 
 
 def lower_bound(
@@ -152,6 +155,8 @@ def clique_bound(
         view = graph if independent else graph.complement()
         work = plans.default_work(graph.n, method)
         attempt = Attempt(view, budget, key, np.arange(0), work=work, goal=k and int(k), upper=True)
+        if not independent:
+            attempt.complement = graph
         plans.bound_sets(attempt, method, m)
     return _upper(attempt, graph, independent)
 
@@ -190,5 +195,6 @@ def prove_maximum(
     """
     view = graph.complement() if complement_of is None else complement_of
     attempt = Attempt(view, budget, key, clique, work=plans.short_work(graph.n), goal=None, upper=True)
+    attempt.complement = graph
     plans.bound_found_set(attempt)
     return _upper(attempt, graph if complement_of is None else complement_of, complement_of is not None)

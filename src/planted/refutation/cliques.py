@@ -24,4 +24,5 @@ def by_clique(attempt: Attempt, work: float) -> None:
 
 def by_partition(attempt: Attempt) -> None:
     """Bound the independent sets by a partition into cliques."""
-    attempt.offer("clique", {"kind": "partition", "labels": dsatur(attempt.graph.complement()).tolist()})
+    attempt.spend(attempt.graph.n**2 / 4)
+    attempt.offer("clique", {"kind": "partition", "labels": dsatur(attempt.complement).tolist()})

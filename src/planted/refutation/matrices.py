@@ -6,6 +6,8 @@ bound is tried.
 """
 
 import math
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -22,6 +24,26 @@ _TRIES = 3
 
 def _rounded(values: Array | float) -> list[int] | int:
     return np.rint(values).astype(np.int64).tolist()
+
+
+def hoffman_proof(
+    on_edges: Array | float, diagonal: float, vector: Array, largest: int = _LARGEST_ENTRY
+) -> dict[str, Any]:
+    """The fields of a proof of kind ``hoffman``, scaled so that no entry passes `largest`."""
+    scale = largest / max(diagonal, np.abs(on_edges).max(initial=0))
+    return {
+        "kind": "hoffman",
+        "diagonal": max(1, round(diagonal * scale)),
+        "vector": _rounded(vector * (MAX_COORDINATE / np.abs(vector).max())),
+        "on_edges": _rounded(on_edges * scale),
+    }
+
+
+def lovasz_proof(on_edges: Array | float, value: float, largest: int = _LARGEST_ENTRY) -> dict[str, Any]:
+    """The fields of a proof of kind ``lovasz`` for a ratio just under `value`, from a matrix with −1 off the edges."""
+    scale = max(1, int(largest / max(value, np.abs(on_edges).max(initial=0))))
+    diagonal = max(1, math.ceil((value - 1) * scale) - 1)
+    return {"kind": "lovasz", "diagonal": diagonal, "off_edges": scale, "on_edges": _rounded(on_edges * scale)}
 
 
 def colors_within_reach(n: int, form: float, diagonal: float) -> int:
@@ -47,10 +69,7 @@ def offer_hoffman(
             return
         most = min(2 * diagonal, form / max(1e-9, bound - 2))
         chosen = diagonal + _SLACK_USED * (most - diagonal)
-        scale = _LARGEST_ENTRY / max(chosen, np.abs(on_edges).max(initial=0))
-        proof = {"kind": "hoffman", **attempt.naming(vertices), "diagonal": _rounded(chosen * scale)}
-        proof["vector"] = _rounded(vector * (MAX_COORDINATE / np.abs(vector).max()))
-        attempt.offer(method, proof | {"on_edges": _rounded(on_edges * scale)})
+        attempt.offer(method, hoffman_proof(on_edges, chosen, vector) | attempt.naming(vertices))
 
 
 def offer_lovasz(attempt: Attempt, method: str, vertices: Array, on_edges: Array | float, diagonal: float) -> None:
@@ -59,13 +78,11 @@ def offer_lovasz(attempt: Attempt, method: str, vertices: Array, on_edges: Array
     for size in range(first, first + _TRIES):
         if not attempt.improves(size if attempt.upper else -(-len(vertices) // size)) or attempt.budget.exhausted:
             return
-        scale = max(1, int(_LARGEST_ENTRY / max(size, np.abs(on_edges).max(initial=0))))
-        proof = {"kind": "lovasz", **attempt.naming(vertices), "diagonal": max(1, size * scale - 1), "off_edges": scale}
-        attempt.offer(method, proof | {"on_edges": _rounded(on_edges * scale)})
+        attempt.offer(method, lovasz_proof(on_edges, size + 1) | attempt.naming(vertices))
 
 
-def affordable_sizes(attempt: Attempt, cubic: float, square: float, bytes_per_entry: int) -> list[int]:
-    """Sizes of subgraph to work on in turn, when size n takes the work cubic·n³ + square·n².
+def affordable_sizes(attempt: Attempt, work: Callable[[int], float], bytes_per_entry: int) -> list[int]:
+    """Sizes of subgraph to work on in turn, given the `work` that each size takes.
 
     The last is the largest that effort and memory allow. Under a time limit a far cheaper one comes first, so that
     there is a bound even if the forecast was wrong. An upper bound needs the whole graph or nothing.
@@ -73,9 +90,9 @@ def affordable_sizes(attempt: Attempt, cubic: float, square: float, bytes_per_en
     size = attempt.graph.n
     if size > 1000:
         size = min(size, math.isqrt(available_memory() // bytes_per_entry))
-    while size > 16 and cubic * size**3 + square * size**2 > 0.8 * attempt.left:
+    while size > 16 and work(size) > 0.8 * attempt.left:
         size = size * 63 // 64
     if attempt.upper:
         return [size] if size == attempt.graph.n else []
-    tight = attempt.budget.timed and size > 300 and cubic * size**3 + square * size**2 > 0.2 * attempt.left
+    tight = attempt.budget.timed and size > 300 and work(size) > 0.2 * attempt.left
     return [size // 3, size] if tight else [size]

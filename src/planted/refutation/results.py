@@ -24,6 +24,8 @@ class LowerBound:
         give within its effort), ``"time_limit"`` or ``"interrupt"``.
     certificate : dict
         What the checker accepted, ready for `write_certificate` and `planted.verify`.
+    details : dict
+        From ``trace``: the ``m`` used, and with a q a floating-point ``f_estimate`` of the polynomial.
     labels : numpy.ndarray or None
         A solution with fewer classes than the one given, if the work turned one up.
     """
@@ -33,6 +35,7 @@ class LowerBound:
     refuted: bool | None
     stopped_by: str
     certificate: dict[str, Any] = field(repr=False)
+    details: dict[str, float] = field(repr=False)
     labels: Array | None = field(default=None, repr=False, compare=False)
 
 
@@ -43,7 +46,7 @@ class UpperBound:
     Attributes
     ----------
     upper_bound : int
-    method, refuted, stopped_by, certificate
+    method, refuted, stopped_by, certificate, details
         As in `LowerBound`, for the k asked about.
     positions : numpy.ndarray
         The largest such set that was met, as positions from 0.
@@ -54,6 +57,7 @@ class UpperBound:
     refuted: bool | None
     stopped_by: str
     certificate: dict[str, Any] = field(repr=False)
+    details: dict[str, float] = field(repr=False)
     positions: Array = field(repr=False, compare=False)
 
 

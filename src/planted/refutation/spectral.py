@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from planted.checker.semidefinite import factoring_work
 from planted.counts.spectrum import adjacency_product, extreme_eigenvalues_estimate
 from planted.graph import Graph
 from planted.refutation.attempt import Attempt
@@ -35,7 +36,7 @@ def hoffman_estimate(attempt: Attempt, graph: Graph) -> tuple[Array, float, floa
 
 def by_spectrum(attempt: Attempt) -> None:
     """Bound by the eigenvalues of the adjacency matrix."""
-    for size in affordable_sizes(attempt, 0.004, 35, 10):
+    for size in affordable_sizes(attempt, lambda n: factoring_work(n) + 10 * n**2, 10):
         if not attempt.budget.timed and not attempt.upper:
             size = min(size, _LARGEST_BY_DEFAULT)
         vertices, graph = attempt.densest(size)

@@ -1,0 +1,93 @@
+"""``planted bound``."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from planted.cli import options, output
+from planted.cli.graphs import GraphSource, graph_input
+
+if TYPE_CHECKING:
+    from planted.refutation import LowerBound, UpperBound
+
+
+def _describe(result: "LowerBound | UpperBound", goal: int | None) -> tuple[dict[str, Any], list[str]]:
+    from planted.checker.certificates import QUANTITIES
+    from planted.refutation import UpperBound
+
+    name = result.certificate["quantity"]
+    quantity = QUANTITIES[name]
+    bound = result.certificate[quantity.claim]
+    record = {"quantity": name, quantity.claim: bound, "method": result.method, "stopped_by": result.stopped_by}
+    rows = {quantity.claim.replace("_", " "): f"{bound} (proved: {quantity.statement(bound)})", "method": result.method}
+    if isinstance(result, UpperBound):
+        record["lower_bound"] = rows["largest met"] = len(result.positions)
+    if "m" in result.details:
+        rows["method"] += f", m = {result.details['m']}"
+    if "f_estimate" in result.details:
+        rows["method"] += f", f is about {result.details['f_estimate']:.4g}"
+    rows["stopped by"] = result.stopped_by.replace("_", " ")
+    if goal is not None:
+        answer, symbol = "NO" if result.refuted else "MAYBE", "k" if quantity.upper else "q"
+        record |= {symbol: goal, "refuted": result.refuted, "answer": answer}
+        rows["answer"] = f"{answer}: {symbol} = {goal} is {'' if result.refuted else 'not '}ruled out"
+    return record | result.details, [f"{label:<12} {value}" for label, value in rows.items()]
+
+
+@click.command()
+@graph_input
+@click.option(
+    "-q", type=click.IntRange(min=1), help="Stop once this many colors are ruled out; exit 1 if they are not."
+)
+@click.option("-k", type=click.IntRange(min=1), help="Rule out a clique of this size instead; exit 1 if it is not.")
+@click.option("--largest", is_flag=True, help="Bound the size of a clique from above, with no K to stop at.")
+@click.option("--independent", is_flag=True, help="With -k or --largest: an independent set, not a clique.")
+@options.cliques
+@click.option(
+    "--method", default="auto", show_default=True, help="auto, clique, trace, spectral, theta, weights or branch."
+)
+@click.option("-m", type=click.IntRange(min=1), help="For trace: half the polynomial's degree.  [default: chosen]")
+@click.option("-o", "--output", "path", type=options.OutputPath(), help="Write the certificate, as JSON.")
+@options.seed
+@options.workers
+@options.time_limit
+@options.as_json
+def command(
+    source: GraphSource,
+    q: int | None,
+    k: int | None,
+    largest: bool,
+    independent: bool,
+    cliques: bool,
+    path: str | None,
+    seed: int,
+    as_json: bool,
+    **settings: Any,
+) -> int:
+    """Prove that a graph needs many colors, or has no large clique.
+
+    `planted verify` checks the certificate. A file with many graphs gives one result each.
+    """
+    from planted.refutation import clique_bound, lower_bound, write_certificate
+
+    sets = k is not None or largest
+    if sets and q is not None:
+        raise click.UsageError("-q is about colors, and cannot go with -k or --largest")
+    if independent and (cliques or not sets):
+        raise click.UsageError("--independent needs -k or --largest, and cannot go with --cliques")
+    options.check_files(inputs=[source.path], outputs=[path], as_json=as_json)
+    missed = False
+    for graph in [source.read()] if path else source.read_all():
+        with output.progress_bar() as progress:
+            result = (
+                clique_bound(graph, k, independent=independent, rng=seed, progress=progress, **settings)
+                if sets
+                else lower_bound(graph, q, cliques=cliques, rng=seed, progress=progress, **settings)
+            )
+        if path:
+            write_certificate(result.certificate, path)
+        output.emit(*_describe(result, q or k), as_json=as_json, to_stderr=path == "-")
+        missed |= result.refuted is False
+        if result.stopped_by == "interrupt":
+            break
+    return int(missed)
