@@ -1,6 +1,6 @@
 """How a `Solution` is shown."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -27,6 +27,14 @@ def as_record(solution: "Solution") -> dict[str, Any]:
     fields = "colors lower_bound optimal cliques bound_method found_by planted stopped_by overlap movable"
     record = {name: getattr(solution, name) for name in fields.split()} | {"labels": solution.labels.tolist()}
     return record if isinstance(solution.names, range) else record | {"names": list(solution.names)}
+
+
+def class_lines(solution: "Solution") -> Iterator[str]:
+    """Each class, under the label that ``--json`` gives it."""
+    from planted.graph.partitions import classes_of
+
+    for label, members in enumerate(classes_of(solution.labels)):
+        yield f"class {label}: " + " ".join(str(solution.names[v]) for v in members.tolist())
 
 
 def as_lines(solution: "Solution") -> list[str]:

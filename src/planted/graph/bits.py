@@ -1,5 +1,7 @@
 """Bit rows: vertex v of a set is bit v % 64 of word v // 64, and every padding bit is zero."""
 
+from typing import Any
+
 import numpy as np
 
 from planted.runtime.budget import Budget
@@ -100,20 +102,30 @@ def count_within(rows: Array, subset: Array, budget: Budget | None = None) -> Ar
 
 
 @kernel
+def _exchange(upper: Any, lower: Any, span: int, low: int) -> tuple[Any, Any]:
+    """Swap the high `span` bits of each field of `upper` with the `low` bits of `lower`."""
+    shift = splat(np.uint64(span))
+    swapped = (upper >> shift ^ lower) & splat(np.uint64(low))
+    return upper ^ swapped << shift, lower ^ swapped
+
+
+@kernel
 def _transpose_tile(tile: Array) -> None:
     """Transpose the eight 64 × 64 bit squares that lie side by side in a (64, LANES) array."""
-    span = 32
-    low = np.uint64(0xFFFFFFFF)
-    while span:
-        shift, mask = splat(np.uint64(span)), splat(low)
+    for span, low in ((32, 0x00000000FFFFFFFF), (8, 0x00FF00FF00FF00FF), (2, 0x3333333333333333)):
+        half = span // 2
+        wide, narrow = low, low ^ low << half
         for first in range(0, 64, 2 * span):
-            for i in range(first, first + span):
-                upper, lower = load(tile, i * LANES), load(tile, (i + span) * LANES)
-                swapped = ((upper >> shift) ^ lower) & mask
-                store(tile, i * LANES, upper ^ (swapped << shift))
-                store(tile, (i + span) * LANES, lower ^ swapped)
-        span >>= 1
-        low ^= low << np.uint64(span)
+            for i in range(first * LANES, (first + half) * LANES, LANES):
+                j, k, m = i + half * LANES, i + span * LANES, i + (span + half) * LANES
+                a, c = _exchange(load(tile, i), load(tile, k), span, wide)
+                b, d = _exchange(load(tile, j), load(tile, m), span, wide)
+                a, b = _exchange(a, b, half, narrow)
+                c, d = _exchange(c, d, half, narrow)
+                store(tile, i, a)
+                store(tile, j, b)
+                store(tile, k, c)
+                store(tile, m, d)
 
 
 @kernel
@@ -149,6 +161,9 @@ def fill_induced(rows: Array, vertices: Array, start: int, stop: int, tiles: Arr
     The scratch arrays have shapes (words / LANES, 64, LANES) and (len(vertices), LANES).
     """
     words, size = rows.shape[1], vertices.size
+    places, flat = np.empty(size, np.uint32), tiles.reshape(tiles.size)  # Unsigned indices need no check for sign.
+    for j in range(size):
+        places[j] = (vertices[j] & ~511) + (vertices[j] & 63) * LANES + (vertices[j] >> 6 & 7)
     for first in range(start, stop, BLOCK):
         for strip in range(LANES):
             count = min(64, size - first - 64 * strip)
@@ -160,8 +175,7 @@ def fill_induced(rows: Array, vertices: Array, start: int, stop: int, tiles: Arr
             for tile in range(words // LANES if count > 0 else 0):
                 _transpose_tile(tiles[tile])
             for j in range(size):
-                v = vertices[j]
-                columns[j, strip] = tiles[v >> 9, v & 63, (v >> 6) & 7]
+                columns[np.uint64(j), np.uint64(strip)] = flat[places[j]]
         for j in range(size):
             store(out, j * out.shape[1] + first // 64, load(columns, j * LANES))
 

@@ -94,8 +94,7 @@ class Job:
 
     def search(self, budget: Budget, key: int, effort: float) -> None:
         """Run the method for a multiple of the default effort, or for the budget's time."""
-        if self.best.settled_by is None:
-            self._method(self.best, budget, key, effort=effort * default_effort(self.graph.n))
+        self._method(self.best, budget, key, effort=effort * default_effort(self.graph.n))
 
     def report(self, stopped_by: str) -> dict[str, Any]:
         """The fields of a `Recovery`, once the checker has accepted the best coloring."""
@@ -140,7 +139,7 @@ def recover(
     q : int, optional
         Stop as soon as this many colors suffice. Without it, stop when the classes are beyond chance.
     method : {"auto", "beam", "tabu", "spectral", "neighbors"}
-        `neighbors` is Theorem 2.5. Every method returns a proper coloring, DSATUR's at worst.
+        `neighbors` is Theorem 2.5. Every method returns a proper coloring: DSATUR colors what it leaves.
     cliques : bool
         Partition into cliques, as in Definition 2.3, not into independent sets.
     truth : array of int, optional

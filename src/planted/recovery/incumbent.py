@@ -20,11 +20,14 @@ class Incumbent:
         The coloring, its number of colors, and how it was found.
     planted : bool
         Whether a search ended on this coloring and found it to be beyond chance.
+    final : bool
+        Whether `finalize` has been called.
     """
 
     def __init__(self, graph: Graph, goal: int | None) -> None:
         self.graph, self.goal = graph, goal
         self.labels, self.found_by, self.planted = dsatur(graph), "DSATUR", False
+        self.final = False
         self.colors = class_count(self.labels)
         self.floor = min(self.colors, 3)  # DSATUR colors every bipartite graph with two colors.
 
@@ -35,6 +38,11 @@ class Incumbent:
             self.planted = looks_planted(self.graph, labels)
             if colors < self.colors or self.planted:
                 self.labels, self.colors, self.found_by = labels, colors, found_by
+
+    def finalize(self, labels: Array, found_by: str) -> None:
+        """Hold a proper coloring whether or not it is better, as the answer of a method that has no more to give."""
+        self.labels, self.colors, self.found_by = labels, class_count(labels), found_by
+        self.planted, self.final = looks_planted(self.graph, labels), True
 
     @property
     def enough(self) -> int:

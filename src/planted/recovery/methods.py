@@ -15,20 +15,22 @@ from planted.runtime.jit import Array
 from planted.search.dsatur import dsatur
 
 
-def _offer_classes(best: Incumbent, classes: Sequence[Array], finder: str, budget: Budget) -> None:
-    """No search follows a one-shot method, so that an experiment measures that method alone."""
+def _one_shot(best: Incumbent, classes: Sequence[Array], finder: str, budget: Budget) -> None:
+    """No search follows, and the answer stands even if it is worse, so that an experiment measures this method alone."""
     labels = labels_of(classes, best.graph.n)
     if (rest := np.flatnonzero(labels < 0)).size:
         labels[rest] = dsatur(best.graph.subgraph(rest, budget)) + len(classes)
-    best.offer(labels, f"{len(classes)} classes by {finder}" + f", {rest.size} vertices by DSATUR" * bool(rest.size))
+    best.finalize(labels, f"{len(classes)} classes by {finder}" + f", {rest.size} vertices by DSATUR" * bool(rest.size))
 
 
 def _neighbors(best: Incumbent, budget: Budget, key: int, *, effort: float) -> None:
-    _offer_classes(best, neighbor_classes(best.graph, budget, covering=True), "common neighbors", budget)
+    if not best.final:
+        _one_shot(best, neighbor_classes(best.graph, budget, covering=True), "common neighbors", budget)
 
 
 def _spectral(best: Incumbent, budget: Budget, key: int, *, effort: float) -> None:
-    _offer_classes(best, spectral_classes(best.graph, best.goal, budget, key), "spectral clustering", budget)
+    if not best.final:
+        _one_shot(best, spectral_classes(best.graph, best.goal, budget, key), "spectral clustering", budget)
 
 
 METHODS: dict[str, Callable[..., None]] = {

@@ -90,7 +90,7 @@ class Peeling:
     def step(self) -> None:
         """Send out the scout that has lately found the most for its work, and take what it finds."""
         size = self.remainder.size
-        scout = min(self._scouts, key=lambda s: (s.work + 2 * s.trip_cost(size)) / (s.finds + 1))
+        scout = min(self._scouts, key=lambda s: (s.work + 2 * s.trip_cost(size)) / (s.finds + s.promise))
         # Rounds grow with the evidence that they will not be wasted, and never depend on the number of workers.
         length = min(max(scout.drought / 4, self.work / 64, SHORTEST_STEP), 8 * LONGEST_STEP)
         classes_left = size // max(1, len(self.classes[-1])) if self.classes and scout.drought == 0 else math.inf

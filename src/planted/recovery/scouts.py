@@ -13,7 +13,9 @@ from planted.runtime.jit import Array
 from planted.search.beam import AFFINITY_UNIT, beam_search
 from planted.search.propagation import search_pools
 
-_FAN_OUT = 24
+# By depth: the partners tried for each pivot, and the promise. Two pivots find the most near the limit of reach.
+_FAN_OUTS = {1: 1, 2: 12, 3: 8}
+_PROMISES = {1: 0.25, 2: 1.0, 3: 0.25}
 _BEAM_SEEDS = 32
 _WIDEST_BEAM = 4096
 
@@ -30,6 +32,8 @@ class Scout(ABC):
     """
 
     name: str
+    promise: float
+    """The finds that it is credited with in advance, which set its share of the work while nothing turns up."""
     pivots_per_trip = 1
     judges_profiles = False
     """Whether its sets may stand out by `profile_surprise`, and not only by size."""
@@ -69,7 +73,7 @@ class PivotScout(Scout):
     def __init__(self, graph: Graph, depth: int, budget: Budget) -> None:
         super().__init__(graph.n)
         self._depth, self._share, self._budget = depth, 1 - graph.density, budget
-        self._fan_out = _FAN_OUT if depth == 2 else _FAN_OUT // 3
+        self._fan_out, self.promise = _FAN_OUTS[depth], _PROMISES[depth]
 
     def trip_cost(self, size: int) -> float:
         pool = size * self._share**self._depth
@@ -137,6 +141,7 @@ class BeamScout(Scout):
         self._leak: tuple[Array, Array, int] | None = None
         self.name = "beam search" + (" on shared neighbors" if affinities else "")
         self.judges_profiles = affinities is not None
+        self.promise = 0.25 if sign < 0 else 0.1
         self.work = affinities.cost if affinities else 0
 
     def _width(self, size: int) -> int:

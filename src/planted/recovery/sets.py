@@ -40,7 +40,7 @@ class SetSearch:
         self._walked = 0.0  # The work of local search since the last set.
         self._seconds_at_last_set = budget.seconds_left
         # Local search wins on small and structured graphs, and is hopeless against a large random one.
-        self._walk_share = min(2.0, 2000 / max(1, graph.n))
+        self._walk_share = min(2.0, (1500 / max(1, graph.n)) ** 1.5)
         if k is None and 0 < graph.n <= _OPENING_VERTICES:
             self._open()
 
@@ -86,7 +86,7 @@ class SetSearch:
             if peeling.finished or standing_out < len(peeling.classes):
                 return False
             overdue = max(_PATIENCE * float(np.mean(peeling.found_at)), min(usual / 50, SECOND))
-            return peeling.drought < overdue and (timed or drought < usual)
+            return peeling.drought < overdue and (timed or drought < usual * len(peeling.classes) / 10)
         # Without k, each set still to come will want a search of its own.
         to_come = self._count - len(peeling.classes) if self._count and not self._k else 1
         if timed:

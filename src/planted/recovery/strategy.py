@@ -68,6 +68,8 @@ class _LocalTrack:
 
 def take_turns(best: Incumbent, budget: Budget, key: int, *, effort: float, peel: bool, local: bool) -> None:
     """Improve `best` until it is settled, or the budget ends, or `effort` is spent without a new class."""
+    if best.settled_by or budget.exhausted:
+        return
     peeler = _PeelingTrack(best, budget, derive(key, "peel")) if peel else None
     searcher = _LocalTrack(best, budget, derive(key, "local")) if local else None
     # Local search gets most of the work unless the graph is too large for it to compete.

@@ -1,12 +1,13 @@
 """``planted solve``."""
 
+from itertools import chain
 from typing import Any
 
 import click
 
 from planted.cli import options, output
 from planted.cli.graphs import GraphSource, graph_input
-from planted.cli.solutions import as_lines, as_record
+from planted.cli.solutions import as_lines, as_record, class_lines
 
 
 @click.command()
@@ -54,9 +55,7 @@ def command(
             write_solution(solution.labels, path, graph=graph, cliques=solution.cliques)
         if certificate:
             write_certificate(solution.certificate, certificate)
-        lines = as_lines(solution)
-        if not path:
-            lines.append(f"{'labels':<12} {' '.join(map(str, solution.labels.tolist()))}")
+        lines = chain([] if path else class_lines(solution), as_lines(solution))
         output.emit(as_record(solution), lines, as_json=as_json, to_stderr="-" in (path, certificate))
         if plot:
             save_before_and_after(graph, solution.labels, plot)

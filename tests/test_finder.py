@@ -1,0 +1,59 @@
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from oracles import clique_number, is_independent, same_partition
+
+from planted import ErdosRenyi, PartialCliques, PlantedClique, find_cliques
+
+
+@pytest.mark.parametrize("options", [{}, {"k": 24}, {"count": 1}, {"k": 24, "count": 1}])
+def test_a_clique_below_the_square_root_is_found(options):
+    sample = PlantedClique(1500, 24).sample(rng=0)
+    found = find_cliques(sample.graph, effort=0.05, **options)
+    assert found.labels.tolist() == sample.labels.tolist() and found.beyond_chance and found.reached
+
+
+@pytest.mark.parametrize("independent", [False, True])
+@pytest.mark.parametrize("options", [{}, {"k": 22}, {"count": 6}])
+def test_several_cliques_are_found_and_the_rest_named(options, independent):
+    sample = PartialCliques(500, 6, 22).sample(rng=0)
+    graph = sample.graph.complement() if independent else sample.graph
+    found = find_cliques(graph, independent=independent, effort=0.2, **options)
+    assert same_partition(found.labels, sample.labels) and found.left_out == np.flatnonzero(sample.labels < 0).tolist()
+
+
+def test_degrees_and_common_neighbors_recover_large_cliques():
+    """Theorem 2.5."""
+    sample = PartialCliques(5000, 3, 1200).sample(rng=0)
+    assert same_partition(find_cliques(sample.graph, method="neighbors").labels, sample.labels)
+
+
+@pytest.mark.parametrize("method", ["auto", "neighbors"])
+@pytest.mark.parametrize("seed", range(3))
+def test_nothing_is_claimed_in_a_random_graph(method, seed):
+    found = find_cliques(ErdosRenyi(300).sample(rng=seed).graph, method=method, effort=0.02)
+    assert not found.beyond_chance and len(found.sets) <= 1
+
+
+@given(st.integers(1, 40), st.sampled_from([0, 0.2, 0.5, 0.8, 1]), st.integers(0, 10**6))
+def test_small_graphs_get_a_proved_maximum(n, p, seed):
+    graph = ErdosRenyi(n, p=p).sample(rng=seed).graph
+    found = find_cliques(graph)
+    assert len(found.sets[0]) == clique_number(graph) == found.upper_bound and found.maximum
+
+
+@given(st.integers(0, 30), st.none() | st.integers(1, 8), st.none() | st.integers(1, 40), st.integers(0, 10**6))
+def test_any_request_gets_disjoint_cliques_and_a_true_answer_to_whether_it_was_met(n, k, count, seed):
+    graph = ErdosRenyi(n).sample(rng=seed).graph
+    found = find_cliques(graph, k, count=count, effort=0.1)
+    assert all(is_independent(graph.complement(), list(members)) for members in found.sets)
+    assert found.reached == (sum(len(members) >= (k or 1) for members in found.sets) >= (count or bool(k)))
+
+
+def test_an_impossible_size_is_refuted_with_the_largest_beside_it():
+    graph = nx.complete_graph("abcde")
+    graph.add_node("f")
+    found = find_cliques(graph, 6)
+    assert (found.sets, found.left_out, found.reached, found.stopped_by) == ([set("abcde")], ["f"], False, "refuted")
