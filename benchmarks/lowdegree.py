@@ -174,8 +174,8 @@ def check_quietest(reference):
         if entry.get("val_squared_exact"):
             pairs.append((result.value, math.sqrt(Fraction(entry["val_squared_exact"]))))
         for term in entry.get("best_polynomial") or []:  # The file's polynomial has variance 1.
-            coefficient = result.refuter.coefficients.get(as_shape(literal_eval(term["edges"])), 0)
-            pairs.append((coefficient * result.value, term["coefficient"]))
+            coefficient = result.refuter.coefficients.get(as_shape(literal_eval(term["shape"])), 0)
+            pairs.append((coefficient * result.value, term["coefficient_per_copy"]))
         yield from (abs(ours - theirs) <= 1e-7 for ours, theirs in pairs)
 
 

@@ -178,7 +178,7 @@ def quietest_planting(
     --------
     >>> result = quietest_planting(5, 2, 3)
     >>> result, result.refuter(result.planting.sample(rng=0).graph) >= 1
-    (Quietest(n=5, degree 3: value 0.7905694), True)
+    (Quietest(n=5, degree 3: value 1.029714), True)
     """
     (n, degree), budget = _checked_sizes(n, degree), Budget(workers=workers, progress=progress)
     family, shapes = _family(n, q, k, predicate, budget), all_shapes(degree, vertices=n)

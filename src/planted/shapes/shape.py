@@ -125,7 +125,7 @@ def as_shape(shape: ShapeLike) -> Shape:
     Examples
     --------
     >>> as_shape("paw").blocks, as_shape([(1, 2), (3, 4)])
-    ((Shape(triangle), Shape(edge)), Shape(2 × edge))
+    ((Shape(edge), Shape(triangle)), Shape(2 × edge))
     """
     if isinstance(shape, Shape):
         return shape

@@ -1,0 +1,49 @@
+from pathlib import Path
+
+import pytest
+
+from planted import read_graph, read_solution
+from planted.graph.partitions import overlap
+from planted.models import MODELS, make_model
+
+SIZES = {"clique": {"k": 6}, "partial": {"q": 3, "k": 6}}
+
+
+@pytest.mark.parametrize("name", [name for name in MODELS if name not in ("gnp", "whitened")])
+def test_the_files_hold_the_librarys_sample_and_its_truth(cli, name):
+    sizes = SIZES.get(name, {"q": 4})
+    flags = [part for key, value in sizes.items() for part in (f"-{key}", value)]
+    assert cli("sample", name, "-n", 30, *flags, "--seed", 7, "-o", "g.col", "--truth", "g.sol").status == 0
+    sample, graph = make_model(name, n=30, **sizes).sample(7), read_graph("g.col")
+    assert graph == sample.graph and overlap(read_solution("g.sol", graph).labels, sample.labels) == 1
+    assert cli("verify", "g.col", "g.sol", *["--cliques"] * (name == "cliques")).status == 0
+
+
+def test_a_fresh_seed_is_reported_and_kept_out_of_the_file(cli):
+    first, second = (cli("sample", "gnp", "-n", "2e1", "-p", "1/4", "-o", name, "--json").json for name in "ab")
+    assert first["seed"] != second["seed"] and str(first["seed"]) not in Path("a").read_text()
+    again = cli("sample", "gnp", "-n", 20, "-p", 0.25, "-o", "-", "--seed", first["seed"])
+    assert again.out == Path("a").read_text() and str(first["seed"]) in again.err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("coloring -n 10", "needs q"),
+        ("coloring -q 3", "needs n"),
+        ("coloring -n 10 -q 11", "between 1 and n=10"),
+        ("coloring -n ten -q 3", "whole number"),
+        ("gnp -n 10 -p half", "not a number"),
+        ("gnp -n 1e9", "at most"),
+        ("gnp -n 10 --truth t.sol", "plants nothing"),
+        ("clique -n 10 -k 3 --truth g.col", "twice"),
+        ("clique -n 10 -k 3 --truth missing/t.sol", "cannot write"),
+    ],
+)
+def test_bad_input_writes_nothing(cli, arguments, cause):
+    assert cli("sample", *arguments.split(), "-o", "g.col").refused(cause)
+    assert not list(Path().iterdir())
+
+
+def test_the_help_names_every_model(cli):
+    assert set(MODELS) <= set(cli("sample", "--help").out.split())
