@@ -46,15 +46,18 @@ def _check_solution(graph: Graph, solution: Solution, cliques: bool, partial: bo
 
 def _parts(claim: Any) -> list[Any]:
     """The claims in one of our results: a solution, a certificate, or both. Anything else is one claim."""
-    parts = []
+    parts: list[Any] = []
+    certificate = getattr(claim, "certificate", None)
     if hasattr(claim, "independent") and hasattr(claim, "sets"):
         parts.append({"sets": claim.sets, "independent": claim.independent})
     elif isinstance(claim, Solution):
         parts.append(claim)
     elif getattr(claim, "labels", None) is not None and not hasattr(claim, "items"):
-        parts.append({"labels": claim.labels, "cliques": getattr(claim, "cliques", False)})
-    if getattr(claim, "certificate", None) is not None:
-        parts.append(claim.certificate)
+        about_cliques = isinstance(certificate, dict) and certificate.get("quantity") == "clique_cover_number"
+        cliques = getattr(claim, "cliques", about_cliques)
+        parts.append({"labels": claim.labels, "cliques": cliques, "colors": getattr(claim, "colors", None)})
+    if certificate is not None:
+        parts.append(certificate)
     return parts or [claim]
 
 

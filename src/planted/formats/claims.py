@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -79,7 +79,7 @@ class Listing:
     notes: list[str] = field(default_factory=list)
 
 
-def _is_group(value: object) -> bool:
+def _is_group(value: object) -> TypeGuard[Any]:
     return isinstance(value, Collection) and not isinstance(value, str | bytes | Mapping)
 
 
@@ -116,7 +116,7 @@ def listing_of(claim: Any) -> Listing:
             return listing
         if mapping and all(_is_group(value) and not isinstance(value, tuple) for value in mapping.values()):
             return _of_sets(mapping.values(), Terms())
-        if any(isinstance(value, list | Mapping) for value in mapping.values()):
+        if "lower_bound" in mapping or any(isinstance(value, list | Mapping) for value in mapping.values()):
             raise ValueError("expected a certificate, a color for each vertex, or the key 'labels' or 'sets'")
         return Listing(list(mapping), list(mapping.values()))
     if isinstance(claim, Set) and not any(isinstance(member, frozenset) for member in claim):

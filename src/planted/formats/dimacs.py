@@ -33,7 +33,7 @@ def is_remark(line: str) -> bool:
 
 def _preamble(source: Source) -> tuple[_Problem | None, list[str]]:
     """Read up to the p line, or to the first edge if there is none. Returns it, and notes."""
-    stray = None
+    stray: tuple[str, int] | None = None
     for line in source.lines():
         if match := PROBLEM_LINE.match(line):
             notes = [f"skipped the text above the p line, from line {stray[1]}: {shown(stray[0])}"] if stray else []

@@ -19,6 +19,7 @@ from planted.graph.columns import end_columns
 from planted.graph.notes import counted, loop_notes, repeat_notes
 
 _EXACT_HINT = "--exact-names takes every name as it is written"
+_PUNCTUATED_NUMBER = re.compile(r"[(\[{]\d+[,;]?|\d+[,;:)\]}]+")
 _SPACED_NUMBERS = re.compile(r"\s*\d+ +\d+\s*")
 
 
@@ -62,7 +63,7 @@ class _Reader:
         if not row.cells or row.cells == layout.header:
             return []
         ends = [row.cells[column] if column < len(row.cells) else "" for column in layout.columns]
-        if not all(ends) or (layout.separator == " " and ends[1] in ("#", "%")):
+        if not all(ends) or (layout.separator == " " and ends[1] == "#" and len(row.cells) > 2):
             raise self.source.fault(f"expected two vertices, got {shown(layout.separator.join(row.cells))}", row.line)
         if len(row.cells) > layout.width:
             cause = f"the row has {len(row.cells)} cells and the header {len(layout.header)}"
@@ -136,7 +137,9 @@ def _settle_first_row(reader: _Reader, row: Row) -> range | None:
         cause = f"{text} may count the vertices and edges, or be an edge"
         raise source.fault(f"{cause}: pass --header for counts, or --no-header for an edge", row.line)
     ends = [names.unguarded(row.cells[column]) for column in columns if column < len(row.cells)]
-    has_number = any(names.NUMBER.fullmatch(cell) for cell in row.cells) and all(ends)
+    if not all(ends):
+        raise source.fault(f"{text} lacks a vertex: if it is a header, pass --header and --columns", row.line)
+    has_number = any(names.NUMBER.fullmatch(cell) for cell in row.cells)
     if slots and not has_number and not any(end in slots for end in ends):
         cause = f"{text} may be a header or an edge"
         raise source.fault(f"{cause}: pass --header to skip it, or --no-header to keep it", row.line)
@@ -157,20 +160,26 @@ def _as_numbers(texts: list[str]) -> list[int] | None:
 
 def _text_notes(reader: _Reader, graph: Graph, texts: list[str]) -> list[str]:
     """Refuse names that are more likely slips than vertices, and note those that may be."""
-    source, words = reader.source, [v for v, text in enumerate(texts) if not names.NUMBER.fullmatch(text)]
+    source, words = reader.source, [v for v, text in enumerate(texts) if names.whole_number(text) is None]
     if words and (row := reader.doubtful_comment) and len(row.cells) <= reader.widest:
         cause = f"{shown(row.cells[0])} may start a comment or be a name: put a space after the mark of a comment"
         raise source.fault(f"{cause}; {_EXACT_HINT}", row.line)
+    stuck = next((texts[v] for v in words if _PUNCTUATED_NUMBER.fullmatch(texts[v])), None)
+    if stuck and len(words) < len(texts):
+        cause = f"{shown(stuck)} is a number with punctuation: correct it, or pass --separator; {_EXACT_HINT}"
+        raise source.fault(cause, reader.first_lines[stuck])
     notes = names.lookalike_notes(texts, "vertices")
     missing = [v for v in words if names.MISSING.fullmatch(texts[v])]
     if words and len(words) < len(texts) - len(words):
         stray = texts[(missing or words)[0]]
         if missing or 3 * graph.degrees()[words].sum() <= graph.edge_count:
-            cause = f"{shown(stray)} stands among vertices that are numbers: correct it; {_EXACT_HINT}"
+            cause = f"{shown(stray)} stands among vertices that are whole numbers: correct it; {_EXACT_HINT}"
             raise source.fault(cause, reader.first_lines[stray])
         notes.append(f"vertices are named both by numbers and by text, such as {shown(stray)}")
     elif missing:
         notes.append(f"{shown(texts[missing[0]])} is taken as the name of a vertex, not as a missing value")
+    elif decimal := next((texts[v] for v in words if "." in texts[v] and names.NUMBER.fullmatch(texts[v])), None):
+        notes.append(f"{shown(decimal)} is taken as the name of a vertex; if it is a weight, pass --columns")
     return notes
 
 

@@ -1,7 +1,7 @@
 """Reading and writing graphs in any format."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from functools import partial
 from typing import Any, BinaryIO, NamedTuple
@@ -74,8 +74,7 @@ def _guess(source: Source, path: PathLike) -> str:
         return "dimacs"
     if _FOREIGN.match(opening) or suffix_of(path) in _FOREIGN_SUFFIXES:
         raise source.fault(f"this format is not supported: convert it to one of {', '.join(FORMATS)}, or pass --format")
-    named = _named_format(None, path)
-    if named is not None and _FORMATS[named].first is not None:
+    if (named := _named_format(None, path) or "edgelist") != "edgelist":
         return named
     content = [line for line in lines[: max(1, len(lines) - 1)] if not dimacs.is_remark(line)]
     if content and re.match(r"\s*(e\s+\d+\s+\d|p\s+[a-z]+\s+\d+\s+\d|p\s+edge\b)", content[0], re.IGNORECASE):
@@ -84,7 +83,7 @@ def _guess(source: Source, path: PathLike) -> str:
         return "dimacs"
     if re.match(r"\s*:?[?-~]+ *(\n\s*:?[?-~]+ *)*\s*$", opening):
         return "sparse6" if opening.lstrip().startswith(":") else "graph6"
-    return named or "edgelist"
+    return named
 
 
 def _checked(options: dict[str, Any]) -> Options:
@@ -96,7 +95,7 @@ def _checked(options: dict[str, Any]) -> Options:
     return settings
 
 
-def _read(path: PathLike, format: str | None, options: Options) -> Iterator[Graph]:
+def _read(path: PathLike, format: str | None, options: Options) -> Generator[Graph, None, None]:
     if format is not None:
         _named_format(format, path)
     with opened(path, options) as source:
@@ -124,7 +123,8 @@ def read_graphs(path: PathLike, *, format: str | None = None, **options: Any) ->
     [Graph(2 vertices, 1 edge), Graph(3 vertices, 3 edges)]
     """
     for graph in _read(path, format, _checked(options)):
-        warn(graph.notes)
+        if graph.notes:
+            warn(graph.notes)
         yield graph
 
 

@@ -49,15 +49,23 @@ def _named_columns(source: Source, cells: list[str], doubtful: bool) -> tuple[in
     return None
 
 
+def _kind(cell: str) -> str:
+    """What names of one series share: node1 is like node7, and u is like any other letter."""
+    return "letter" if len(cell) == 1 and cell.isalpha() else heading(cell).rstrip("0123456789")
+
+
 def _find_header(source: Source, rows: list[Row]) -> tuple[int, tuple[int, int]] | None:
     """The index of a header that needs no option, and the columns it names."""
     for at, row in enumerate(rows[:TITLE_ROWS]):
         if columns := _named_columns(source, row.cells, doubtful=False):
             return at, columns
-        columns = _named_columns(source, row.cells, doubtful=True)
-        below = rows[at + 1 :]
-        if columns and (source.options.header or 2 * sum(other.is_numeric(columns) for other in below) > len(below)):
-            return at, columns
+        if (columns := _named_columns(source, row.cells, doubtful=True)) and (below := rows[at + 1 :]):
+            kinds = {_kind(cell) for other in below for cell in other.cells}
+            unlike = all(_kind(row.cells[column]) not in kinds for column in columns)
+            topmost = all(above.filled < 2 for above in rows[:at])
+            numbered = 2 * sum(other.is_numeric(columns) for other in below) > len(below)
+            if (numbered and unlike) or (topmost and (unlike or source.options.header)):
+                return at, columns
     if any(isinstance(column, str) for column in source.options.columns or ()):
         raise source.fault(f"no header has the columns {source.options.columns}")
     return None
@@ -78,7 +86,8 @@ def _count_titles(rows: list[Row], columns: tuple[int, int], header: bool | None
         lone = row.filled == 1 and not NUMBER.fullmatch(row.cells[-1])
         prose = numbered and not any(row.is_numeric([column]) for column in columns)
         above_header = not rows[at + 1].is_numeric([columns[0]])
-        if not (lone or (prose and (len(row.cells) > len(last.cells) or (header and above_header)))):
+        apart = len(row.cells) > len(last.cells) or rows[at + 1].line > row.line + 1
+        if not (lone or (prose and (above_header if header else apart))):
             return at
     return min(len(rows) - 1, TITLE_ROWS)
 
@@ -97,6 +106,20 @@ def _bare(cells: list[str]) -> list[str]:
     return cells[: next((i for i, cell in enumerate(cells) if i > 1 and cell.startswith(("{", "#", "%"))), None)]
 
 
+def _is_adjacency_list(table: list[list[str]]) -> bool:
+    """Whether each row is a vertex and its neighbors, all of which list it in turn."""
+    lists = {cells[0]: set(cells[1:]) for cells in table}
+    return len(lists) == len(table) and all(u != v and u in lists.get(v, ()) for u in lists for v in lists[u])
+
+
+def _has_relations(table: list[list[str]]) -> bool:
+    """Whether rows are like ``a -> b`` or ``a knows b``: the vertices are in the first and third columns."""
+    first, second, third = ({cells[column] for cells in table} for column in range(3))
+    if all(re.fullmatch("<?[-=]+>?", cell) for cell in second):
+        return True
+    return first.isdisjoint(second) and not first.isdisjoint(third) and not any(map(NUMBER.fullmatch, second | third))
+
+
 def _refuse_other_kinds(source: Source, rows: list[Row], separator: str) -> None:
     """Refuse tables without a header whose first two columns would make a graph, but the wrong one."""
     table = [_bare(row.cells) for row in rows]
@@ -105,7 +128,9 @@ def _refuse_other_kinds(source: Source, rows: list[Row], separator: str) -> None
         square = widths == {len(table)} and all(re.fullmatch(r"0|0\.0*(e.00)?", row[v]) for v, row in enumerate(table))
         if square or all(re.fullmatch(r"[01](\.0*(e.00)?)?", cell) for cells in table for cell in cells):
             raise source.fault(f"this looks like an adjacency matrix: save it as .npy or .mtx, or {_COLUMNS_HINT}")
-    if all(len(cells) > 2 and re.fullmatch("<?[-=]+>?", cells[1]) for cells in table):
+    if min(widths) > 2 and _is_adjacency_list(table):
+        raise source.fault(f"this looks like an adjacency list: list one edge on a row, or {_COLUMNS_HINT}")
+    if min(widths) > 2 and _has_relations(table):
         raise source.fault(f"the second column is {shown(table[0][1])}: for the names beside it, pass --columns 1,3")
     if all(re.fullmatch(r"[(\[][^)\]]*", cells[0]) for cells in table):
         raise source.fault("the pairs or their names are in brackets: remove those, or quote each name", rows[0].line)
@@ -122,8 +147,8 @@ def _headed(source: Source, rows: list[Row], separator: str, at: int, columns: t
     header, body = rows[at], rows[at + 1 :]
     if not body:
         raise source.fault("there is no edge below the header", header.line)
-    # Where blanks separate, a header often leaves out the weights. R leaves out a first column of quoted row numbers.
-    numbers_rows = [row.cells[0] for row in body[:3]] == ["1", "2", "3"][: len(body)]
+    # Where blanks separate, a header often leaves out the weights. R leaves out a first column of row numbers.
+    numbers_rows = all(row.cells[0] == str(i) and "." not in row.cells[-1] for i, row in enumerate(body, 1))
     loose = separator == " " and body[0].is_numeric(range(len(header.cells), len(body[0].cells))) and not numbers_rows
     width = LARGEST if source.options.columns else max(len(header.cells), len(body[0].cells) if loose else 2)
     notes = _title_notes(source, rows[:at], body, columns)
@@ -147,7 +172,8 @@ def find_layout(source: Source) -> Layout:
     titles = 0 if certain else _count_titles(rows, columns, options.header)
     first, body = (None, rows) if certain else (rows[titles], rows[titles + 1 :])
     if not chosen and not commented:
-        whole = rows[titles:] if first is None or not body or len(first.cells) >= len(body[0].cells) else body
-        _refuse_other_kinds(source, body if options.header and body else whole, separator)
+        # Counts, or a header above numbers, may be narrower than the rows.
+        apart = body and (options.header or (body[0].is_numeric() and len(rows[titles].cells) < len(body[0].cells)))
+        _refuse_other_kinds(source, body if apart else rows[titles:], separator)
     start = body[0].line if body else rows[-1].line + 1
     return Layout(separator, columns, start, LARGEST, [], first, _title_notes(source, rows[:titles], body, columns))

@@ -17,6 +17,7 @@ from planted.graph.assembly import check_size, pack_matrix, side_of
 from planted.runtime.memory import require_memory
 
 _FIELDS = {"pattern": 0, "integer": 1, "real": 1, "double": 1, "complex": 2}
+_VALUE = r"-?+(?:(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?+[0-9]++)?+|(?i:nan|inf))"
 
 
 def _content(source: Source) -> tuple[list[str], str]:
@@ -37,7 +38,7 @@ def _checked_entries(source: Source, indices: int, values: int | None) -> tuple[
         block = re.sub(r"(?m)^[ \t]*%.*", "", block) if "%" in block else block
         if values is None and block.strip():
             values = min(1, max(0, len(block.lstrip().partition("\n")[0].split()) - indices))
-        cells = ["[0-9]{1,18}+"] * indices + [r"[-+.0-9a-zA-Z]++"] * (values or 0)
+        cells = ["[0-9]{1,18}+"] * indices + [_VALUE] * (values or 0)
         entry = r"[ \t]++".join(cells)
         good = re.match(rf"(?:[ \t]*+(?:{entry}[ \t]*+)?\n)*+", block)
         if good and good.end() < len(block):
@@ -74,8 +75,9 @@ def read_matrix_market(source: Source) -> Iterator[Graph]:
     kind = kind if dense else f"coordinate {('pattern', 'real', 'complex')[values]} general"
     size = f"{n} {n}" if dense else f"{n} {n} {count}"
     body[:0] = f"%%MatrixMarket matrix {kind}\n".encode() + b"%\n" * max(0, first - 2) + f"{size}\n".encode()
+    notes: list[str] = []
     if count == 0:
-        rows, notes = bits.zero_rows(n), []
+        rows = bits.zero_rows(n)
     elif dense:
         rows, notes = pack_matrix(mmread(io.BytesIO(body)))
     else:

@@ -4,6 +4,7 @@ import binascii
 import re
 import string
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import chain
 from typing import BinaryIO
 
@@ -21,7 +22,9 @@ _FROM_BASE64 = bytes.maketrans(_BASE64, bytes(range(63, 127)))
 _TO_BASE64 = b"!" * 63 + _BASE64 + b"!" * 129
 
 _START = re.compile(r"\s*(?:>>(?:graph|sparse)6<<)?(:?)(~~[?-~]{6}|~[?-}][?-~]{2}|[?-}])?")
-_SMALL = 128
+_WHOLE_LINE = re.compile(r"(~[?-}][?-~]{2}|[?-}])([?-~]*)\n")
+_SMALL = 400
+_BATCH_VERTICES = 2048
 
 
 def _decode(text: str) -> Array:
@@ -39,20 +42,21 @@ def _binary_digits(numbers: Array, width: int) -> Array:
     return np.unpackbits(numbers.astype(">u4").view(np.uint8).reshape(-1, 4), axis=1)[:, 32 - width :]
 
 
+def _length(n: int) -> int:
+    """The characters in the body of a graph6 line."""
+    return -(-n * (n - 1) // 12)
+
+
 def _dense(n: int, pieces: Iterable[str]) -> Graph:
     """Decode graph6, which lists the rows of the lower triangle one after another."""
     rows = bits.zero_rows(n)
     row_bytes, held, v = rows.view(np.uint8), np.empty(0, np.uint8), 1
-    needed, seen = -(-n * (n - 1) // 12), 0
+    needed, seen = _length(n), 0
     for piece in pieces:
         held, at = np.concatenate((held, _decode(piece))), 0
         if (seen := seen + len(piece)) > needed:
             raise ValueError(f"the line is too long for a graph6 graph of {counted(n, 'vertex', 'vertices')}")
-        if n <= _SMALL and seen == needed:  # A whole small matrix is quicker than a row at a time.
-            matrix = np.zeros((n, n), bool)
-            matrix[np.tri(n, k=-1, dtype=bool)] = held[: n * (n - 1) // 2]
-            return Graph(bits.pack(matrix | matrix.T))
-        while n > _SMALL and v < n and at + v <= held.size:
+        while v < n and at + v <= held.size:
             row_bytes[v, : (v + 7) // 8] = np.packbits(held[at : at + v], bitorder="little")
             at, v = at + v, v + 1
         held = held[at:]
@@ -95,23 +99,51 @@ def _pieces(source: Source, piece: str) -> Iterator[str]:
     yield piece.rstrip()
 
 
+@lru_cache(maxsize=64)
+def _size(text: str) -> int:
+    """The number of vertices, from the one, four or eight characters that start a graph."""
+    return sum((ord(character) - 63) << 6 * i for i, character in enumerate(text[min(2, len(text) // 4) :][::-1]))
+
+
+def _small_batch(n: int, bodies: list[str]) -> Iterator[Graph]:
+    """Decode well-formed graph6 lines of one small size together. One at a time, NumPy's overhead would dominate."""
+    if bodies:
+        flags = _decode("".join(bodies)).reshape(len(bodies), 6 * len(bodies[0]))[:, : n * (n - 1) // 2]
+        matrices = np.zeros((len(bodies), n, n), bool)
+        matrices[np.broadcast_to(np.tri(n, k=-1, dtype=bool), matrices.shape)] = flags.view(bool).ravel()
+        yield from map(Graph, bits.pack(matrices | matrices.transpose(0, 2, 1)))
+
+
+def _any_line(source: Source, line: str) -> Iterator[Graph]:
+    """Yield the graph of the line that starts with `line`, unless it is blank."""
+    start = _START.match(line)
+    if start is None or start[2] is None:
+        if line.strip() in ("", ">>graph6<<", ">>sparse6<<"):
+            return
+        raise source.fault(f"expected a graph in graph6 or sparse6, got {shown(line)}", source.line)
+    try:
+        graph = (_sparse if start[1] else _dense)(_size(start[2]), _pieces(source, line[start.end() :]))
+    except ValueError as error:
+        raise source.fault(str(error), source.line) from None
+    yield graph
+
+
 def read(source: Source) -> Iterator[Graph]:
     """Yield the graph on each line, in either format."""
+    size, bodies = 0, list[str]()
     while line := source.text.readline(BLOCK):
         source.line += 1
-        start = _START.match(line)
-        if start is None or start[2] is None:
-            if line.strip() in ("", ">>graph6<<", ">>sparse6<<"):
-                continue
-            raise source.fault(f"expected a graph in graph6 or sparse6, got {shown(line)}", source.line)
-        n = 0
-        for character in start[2][min(2, len(start[2]) // 4) :]:
-            n = 64 * n + ord(character) - 63
-        try:
-            graph = (_sparse if start[1] else _dense)(n, _pieces(source, line[start.end() :]))
-        except ValueError as error:
-            raise source.fault(str(error), source.line) from None
-        yield graph
+        whole = _WHOLE_LINE.fullmatch(line.removeprefix(">>graph6<<")) if len(line) < _SMALL**2 // 12 else None
+        n = _size(whole[1]) if whole else -1
+        small = whole is not None and len(whole[2]) == _length(n)
+        if not small or n != size or len(bodies) * (n + 1) > _BATCH_VERTICES:
+            yield from _small_batch(size, bodies)
+            size, bodies = n, []
+        if whole and small:
+            bodies.append(whole[2])
+        else:
+            yield from _any_line(source, line)
+    yield from _small_batch(size, bodies)
 
 
 def _encode(flags: Array) -> bytes:

@@ -50,20 +50,20 @@ def _scan(data: Array, at: int, rules: Array, out: Array, count: int) -> tuple[i
                 if data[p] | 32 != tag or (data[p + one] != _SPACE and data[p + one] != _TAB):
                     break
                 p += one
-            u = v = -1
+            u = v = np.int64(-1)
             cell = filled = 0
             while data[p] != _NEWLINE:
                 while data[p] == _SPACE or data[p] == tab:
                     p += one
-                start, value = p, 0
+                start, value = p, np.int64(0)
                 while _ZERO <= data[p] < _ZERO + 10:
                     value = 10 * value + (np.int64(data[p]) - _ZERO)
                     p += one
                 if p == start or p - start > 18 or (data[start] == _ZERO and p - start > 1):
-                    value = -1
+                    value = np.int64(-1)
                 while data[p] != _NEWLINE and data[p] != separator and not (spaced and data[p] == _TAB):
                     if data[p] != _SPACE and data[p] != tab:
-                        value = -1
+                        value = np.int64(-1)
                     if data[p] == _QUOTE:
                         return at, count, lines, widest
                     p += one
@@ -77,7 +77,7 @@ def _scan(data: Array, at: int, rules: Array, out: Array, count: int) -> tuple[i
             out[count], out[count + 1] = u, v
             count += 2
             widest = max(widest, filled)
-        at = np.int64(p) + 1
+        at = np.int64(p) + 1  # type: ignore[assignment]
         lines += 1
     return at, count, lines, widest
 

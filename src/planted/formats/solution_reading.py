@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -57,7 +58,8 @@ def _json_document(source: Source) -> Any:
 
 
 def _dimacs_listing(source: Source) -> Listing:
-    kind, stated, entries = None, None, []
+    kind = stated = None
+    entries: list[tuple[Any, ...]] = []
     for line, cells in read_rows(source, " ", lambda text, _: is_remark(text), ask_always=True):
         tag, *rest = [cells[0].lower(), *cells[1:]]
         if tag == "s" and kind is None and len(rest) == 2 and rest[0].lower() in _DIMACS_KINDS and rest[1].isdecimal():
@@ -73,9 +75,10 @@ def _dimacs_listing(source: Source) -> Listing:
     for *_, line, tag in entries:
         if (tag == "v") != (kind in _ONE_SET):
             raise source.fault(f"a line that starts with {tag} has no place in a solution of kind {kind}", line)
-    count = {"stated_size" if kind in _ONE_SET else "stated_classes": stated}
+    terms = _DIMACS_KINDS[kind]
+    terms = replace(terms, stated_size=stated) if kind in _ONE_SET else replace(terms, stated_classes=stated)
     vertices, colors, lines = ([entry[i] for entry in entries] for i in range(3))
-    return Listing(vertices, colors, Terms(**vars(_DIMACS_KINDS[kind]) | count), lines, dimacs=True)
+    return Listing(vertices, colors, terms, lines, dimacs=True)
 
 
 def _titled_columns(cells: list[str]) -> tuple[int | None, int] | None:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -23,11 +24,11 @@ def _json_names(vertices: Any) -> list[Hashable]:
 def _dimacs_text(labels: Array, vertices: Any, cliques: bool) -> str:
     classes = classes_of(labels)
     texts = names.spellings(range(1, len(labels) + 1) if isinstance(vertices, range) else vertices)
-    cells, partial = [names.as_cell(text, " ") for text in texts], bool((labels < 0).any())
-    if len(classes) == 1 and (cliques or partial):
+    cells, gaps = [names.as_cell(text, " ") for text in texts], bool((labels < 0).any())
+    if len(classes) == 1 and (cliques or gaps):
         members = classes[0].tolist()
         return f"s {'clq' if cliques else 'ind'} {len(members)}\n" + "".join(f"v {cells[v]}\n" for v in members)
-    kind = "col" if not partial else "clqs" if cliques else "inds"
+    kind = "col" if not gaps else "clqs" if cliques else "inds"
     lines = (f"l {cell} {label + 1}\n" for cell, label in zip(cells, labels.tolist(), strict=True) if label >= 0)
     return f"s {kind} {len(classes)}\n" + "".join(lines)
 
@@ -51,8 +52,8 @@ def _json_text(labels: Array, vertices: Any, cliques: bool) -> str:
 
 
 _WRITERS: dict[str, Callable[[Array, Any, bool], str]] = {
-    ".csv": lambda *parts: _table_text(*parts, separator=","),
-    ".tsv": lambda *parts: _table_text(*parts, separator="\t"),
+    ".csv": partial(_table_text, separator=","),
+    ".tsv": partial(_table_text, separator="\t"),
     ".json": _json_text,
 }
 

@@ -164,11 +164,6 @@ def opened(path: PathLike, options: Options) -> Iterator[Source]:
 @contextmanager
 def created(path: PathLike) -> Iterator[BinaryIO]:
     """Open a file that is written whole or not at all, compressed if its suffix says so; standard output for ``-``."""
-    if path == "-":
-        sys.stdout.flush()
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
-        return
     pack = _PACKERS.get(PurePath(path).suffix.lower())
     with replacing(path) as stream, ExitStack() as stack:
         yield stack.enter_context(pack(stream)) if pack else stream

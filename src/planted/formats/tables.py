@@ -19,6 +19,7 @@ _SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 1 << 22
 _COMMENT = re.compile(rf"\s*(?!{SPREADSHEET_ERROR})[#%]")
 _PLAIN_COMMENT = re.compile(r"\s*[#%](?:[\s#%]|$)")
+_QUOTED = re.compile(r'"[^"]*"')
 # Two names with blanks between them, then commas that separate nothing: in attributes, a comment or a decimal.
 _SPACED = re.compile(r"\s*[^\s,;]+ +[^\s,;]+ +(?:[{#]|-?\d+,\d+\s*$)")
 
@@ -124,6 +125,7 @@ def choose_separator(source: Source, lines: list[str], is_header: Callable[[list
         if (separator := SEPARATORS.get(named, named)) not in "\t ,;|:" or len(separator) != 1:
             raise ValueError(f"separator must be {', '.join(SEPARATORS)} or one of , ; | :, got {named!r}")
         return separator
+    lines = [_QUOTED.sub(lambda quoted: re.sub(r"[\t;, ]", "_", quoted[0]), line) for line in lines]
     tables = {mark: sample_rows(lines, mark, source.options.exact_names) for mark in SEPARATORS.values()}
     for mark, rows in tables.items():
         at = next((i for i, row in enumerate(rows[:TITLE_ROWS]) if is_header(row.cells)), len(rows))

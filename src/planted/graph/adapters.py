@@ -92,9 +92,11 @@ def _from_pandas(table: Any) -> Graph:
     if len(table) != len(labels) or set(table.index) != set(labels) or len(set(labels)) < len(labels):
         return _from_edge_table(table)
     matrix = table.loc[labels].to_numpy()
-    if labels == list(range(len(labels))) and not (np.isin(matrix, (0, 1)).all() or (matrix == matrix.T).all()):
-        if len(labels) == 2:
-            return _from_edge_table(table)
+    unlabeled = labels == list(range(len(labels)))
+    likely = np.isin(matrix, (0, 1)).all() or (matrix == matrix.T).all()
+    if unlabeled and len(labels) == 2 and (not likely or matrix.diagonal().any()):
+        return _from_edge_table(table)
+    if unlabeled and not likely:
         raise ValueError(
             "this frame may be an edge table or an adjacency matrix: "
             "name two columns source and target, or pass frame.to_numpy()"

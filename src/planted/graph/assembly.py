@@ -36,7 +36,7 @@ class Assembly:
 
     def add(self, ends: Array, first: int = 0) -> None:
         """Add edges, given as u, v, u, v, ... with vertices counted from `first`. The caller checks their range."""
-        ends = np.require(ends, np.int64, "CW").reshape(-1)
+        ends = np.require(ends, np.int64, ["C", "W"]).reshape(-1)
         loops = _set_lower(self._rows, ends, first)
         self.loops += loops
         self.listed += ends.size // 2 - loops

@@ -27,8 +27,7 @@ def command(source: GraphSource, out: str, to: str | None, complement: bool, as_
     from planted.formats import write_graphs
     from planted.graph.notes import counted
 
-    if as_json and out == "-":
-        raise click.UsageError("--json and the graph cannot share standard output: name a file for OUT")
+    options.check_files(inputs=[source.path], outputs=[out], as_json=as_json)
     record = {"graphs": 0, "vertices": 0, "edges": 0}
 
     def graphs() -> Iterator["Graph"]:

@@ -1,0 +1,128 @@
+"""Reading and writing graph files: speed, memory, and growth with size."""
+
+import subprocess
+import sys
+import tempfile
+import time
+import warnings
+from pathlib import Path
+
+import harness
+import networkx as nx
+import numpy as np
+import pandas as pd
+
+import planted
+from planted.formats import InputWarning, write_graphs
+
+_MEASURE = """
+import sys, warnings, planted, psutil
+warnings.simplefilter("ignore")
+planted.read_graph(sys.argv[1]).edge_count
+before = psutil.Process().memory_info().rss
+graph = planted.read_graph(sys.argv[2])
+peak = int(next(line for line in open("/proc/self/status") if line.startswith("VmHWM")).split()[1]) * 1024
+print(peak - before, graph.rows.nbytes)
+"""
+
+
+def _random_graph(n, options):
+    return planted.ErdosRenyi(n).sample(rng=options.seed).graph
+
+
+def _read(path):
+    """The seconds that a warm read takes: the best of two."""
+    return min(harness.timed(list, planted.read_graphs(path))[1] for _ in range(2))
+
+
+def _speed(path):
+    seconds = _read(path)
+    return f"{path.stat().st_size / 1e6 / seconds:,.0f} MB/s ({path.stat().st_size / 1e6:,.0f} MB in {seconds:.2f} s)"
+
+
+def text(options):
+    """DIMACS and numeric edge lists, at the usual size and at ten times the bytes."""
+    with tempfile.TemporaryDirectory() as folder:
+        for suffix in (".col", ".txt", ".csv"):
+            for n in (2000, 6300):
+                planted.write_graph(_random_graph(n, options), path := Path(folder, "graph" + suffix))
+                harness.row(f"read {suffix}, n = {n:,}", "200 MB/s", _speed(path))
+        planted.write_graph(_random_graph(2000, options), path := Path(folder, "graph.txt"))
+        harness.row("peers on .txt, n = 2,000", "", _peers(path))
+
+
+def _peers(path):
+    size = path.stat().st_size / 1e6
+    pandas_seconds = harness.timed(pd.read_csv, path, sep=" ", header=None)[1]
+    networkx_seconds = harness.timed(nx.read_edgelist, path, nodetype=int)[1]
+    return f"pandas.read_csv (no graph) {size / pandas_seconds:.0f} MB/s, networkx {size / networkx_seconds:.0f} MB/s"
+
+
+def untidy(options):
+    """Edge lists as they come: shuffled sparse ids, Windows line ends, weights, names."""
+    rng = np.random.default_rng(options.seed)
+    ends = rng.choice(10**9, 5000, replace=False)[rng.integers(5000, size=(1_000_000, 2))].tolist()
+    kinds = {
+        "shuffled nine-digit ids, CRLF": ("{}\t{}\r\n", "200 MB/s"),
+        "the same with weights": ("{},{},0.731\n", "200 MB/s"),
+        "text names": ("v{},v{}\n", ""),
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        for kind, (line, target) in kinds.items():
+            (path := Path(folder, "graph.txt")).write_bytes("".join(line.format(*pair) for pair in ends).encode())
+            harness.row(f"read an edge list, {kind}", target, _speed(path))
+
+
+def graph6(options):
+    with tempfile.TemporaryDirectory() as folder:
+        for n, count in ((8, 10_000), (30, 1000), (200, 1), (2000, 1)):
+            write_graphs([_random_graph(n, options)] * count, path := Path(folder, "graph.g6"))
+            ours, theirs = _read(path), harness.timed(nx.read_graph6, path)[1]
+            measured = f"{theirs / ours:,.0f}× ({1e3 * ours:.1f} ms against {1e3 * theirs:,.0f} ms)"
+            harness.row(f"read graph6, {count:,} of n = {n:,}", "20× networkx", measured)
+
+
+def memory(options):
+    """The growth of a process's peak resident memory while it reads. Linux only."""
+    with tempfile.TemporaryDirectory() as folder:
+        graph = planted.ErdosRenyi(30_000, p=0.02).sample(rng=options.seed).graph
+        for suffix in (".col", ".txt", ".g6", ".col.b"):
+            planted.write_graph(_random_graph(200, options), small := Path(folder, "small" + suffix))
+            planted.write_graph(graph, path := Path(folder, "graph" + suffix))
+            output = subprocess.check_output([sys.executable, "-c", _MEASURE, small, path])
+            grown, matrix = (int(word) / 1e6 for word in output.split())
+            measured = (
+                f"{grown:.0f} MB, for a matrix of {matrix:.0f} MB and a file of {path.stat().st_size / 1e6:.0f} MB"
+            )
+            harness.row(f"memory to read {suffix}, n = 30,000", "near the bit matrix", measured)
+
+
+def binary(options):
+    with tempfile.TemporaryDirectory() as folder:
+        for n in (31_600, 100_000):
+            planted.write_graph(_random_graph(n, options), path := Path(folder, "graph.col.b"))
+            seconds = harness.timed(planted.read_graph, path)[1]
+            harness.row(f"read binary DIMACS, n = {n:,}", "10 s" if n == 100_000 else "", f"{seconds:.2f} s")
+
+
+def pipe(options):
+    """10,000 graphs of 8 vertices through one process."""
+    rng = np.random.default_rng(options.seed)
+    lines = b"".join(
+        b"G" + bytes(63 + np.append(rng.integers(64, size=4), 4 * rng.integers(16)).astype(np.uint8)) + b"\n"
+        for _ in range(10_000)
+    )
+    for command, target in (("info", ""), ("solve", "20 s")):
+        subprocess.run([harness.COMMAND, command, "-"], input=lines[:700], capture_output=True, check=True)
+        start = time.perf_counter()
+        output = subprocess.check_output([harness.COMMAND, command, "-", "--json"], input=lines)
+        harness.row(
+            f"{len(output.splitlines()):,} graphs of 8 vertices piped through {command}",
+            target,
+            f"{time.perf_counter() - start:.1f} s",
+        )
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore", InputWarning)
+    harness.run({job.__name__: job for job in (text, untidy, graph6, memory, binary, pipe)}, __doc__)
