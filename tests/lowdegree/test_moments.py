@@ -3,6 +3,7 @@ import pickle
 from decimal import Context, Decimal
 from fractions import Fraction
 
+import numpy as np
 import pytest
 import sympy
 from hypothesis import given
@@ -51,7 +52,9 @@ def test_a_label_model_and_its_block_matrix_have_the_same_moments():
         assert moment(model, shape) == symbolic_moment(model, shape)(4) == moment(blocks, shape)
 
 
-@pytest.mark.parametrize("rule", [lambda q: 1 / math.sqrt(q), lambda q: 0.25 if q == 16 else 0, lambda q: min(q, 0.25)])
+@pytest.mark.parametrize(
+    "rule", [lambda q: 1 / math.sqrt(q), lambda q: 0.25 if q == 16 else 0, lambda q: 1 / np.log2(q)]
+)
 def test_a_table_that_is_not_rational_in_q_still_has_exact_moments(rule):
     class Mine(models.LabelModel):
         def table(self, q):

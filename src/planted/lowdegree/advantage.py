@@ -3,7 +3,7 @@
 import math
 from fractions import Fraction
 from itertools import accumulate
-from typing import Any
+from typing import Any, cast
 
 from planted.lowdegree import gram
 from planted.lowdegree.exact import to_fraction
@@ -11,7 +11,7 @@ from planted.lowdegree.moments import require_moments
 from planted.lowdegree.plans import plan_for
 from planted.lowdegree.results import Advantage, AdvantageBound
 from planted.lowdegree.weights import largest_bound_degree, squared_weights
-from planted.models import Model, MultipleCliques, PlantedColoring
+from planted.models import LabelModel, Model, MultipleCliques, PlantedColoring
 from planted.models.base import as_integer
 from planted.runtime.budget import Budget, Progress
 
@@ -28,9 +28,9 @@ def out_of_reach(degree: int, job: str, largest: int) -> ValueError:
 
 def require_two_plantings(model: Model) -> int:
     """The q of a model that can be set against itself with another number of classes."""
-    if type(model) not in (MultipleCliques, PlantedColoring):
+    if type(model) not in (MultipleCliques, PlantedColoring):  # A subclass may have changed the table.
         raise ValueError(f"versus is for the models cliques and coloring only, got {type(model).__name__}")
-    return model.q  # type: ignore[attr-defined]
+    return cast(LabelModel, model).q
 
 
 def _running_totals(sums: list[Any], degree: int) -> tuple[Fraction, ...]:
@@ -81,7 +81,7 @@ def _against_planting(model: Model, degree: int, versus: int, budget: Budget) ->
     finite, best = gram.best_tests(model.n, q, versus, degree, budget)
     sign = 1 if model.cliques else -1
     coefficients = {shape: sign**shape.degree * to_fraction(c) for shape, c in best.items()}
-    values = (*map(to_fraction, finite), *[math.inf] * (degree + 1 - len(finite)))
+    values: tuple[Fraction | float, ...] = (*map(to_fraction, finite), *[math.inf] * (degree + 1 - len(finite)))
     return Advantage(model, degree, versus, values, coefficients)
 
 

@@ -44,7 +44,7 @@ def _connected_graphs(most: int, degree: int, budget: Budget) -> list[Any]:
     for v in range(2, most + 1):
         budget.report("connected graphs", v, most)
         length, pairs = degree - v + 2, math.comb(v, 2)
-        bridged = sum(
+        bridged: Any = sum(
             counts[i].mul_low(counts[v - i], length) * (math.comb(v, i) * i * (v - i) // (1 + (2 * i == v)))
             for i in range(1, v // 2 + 1)
         )

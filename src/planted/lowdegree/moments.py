@@ -35,11 +35,13 @@ def symbolic_statement(model: LabelModel) -> Statement | None:
     try:
         sizes, chances = (tuple(map(as_function, part)) for part in model.statement(SYMBOL))
         numbers = [function(model.q) for function in sizes + chances]
-    except (TypeError, AttributeError, ZeroDivisionError):
+    except (TypeError, ValueError, AttributeError, ZeroDivisionError):
         return None
     # A test such as `q == 2` raises nothing, and may have sent the symbol down another branch.
     expected = [number for part in model.law() for number in part]
-    agrees = len(numbers) == len(expected) and all(abs(a - b) < 1e-14 for a, b in zip(numbers, expected, strict=True))
+    agrees = len(numbers) == len(expected) and all(
+        map(partial(math.isclose, rel_tol=1e-14, abs_tol=1e-15), numbers, expected)
+    )
     return (sizes, chances) if agrees else None
 
 

@@ -46,11 +46,11 @@ class Plan:
 
 def _one_clique_seconds(n: int, k: int, degree: int) -> float:
     most = min(k, 2 * degree)
-    return 2e-11 * most * degree * (most * n.bit_length() + 2 * degree * most.bit_length())
+    return 3e-11 * most * degree * (most * n.bit_length() + 2 * degree * most.bit_length())
 
 
 def _covering_seconds(n: int, q: int, degree: int) -> float:
-    digits = min(10 * degree, n * n // 2) + 2 * min(n, degree) * q.bit_length()
+    digits = min(10 * degree, 3 * n * n) + 2 * min(n, degree) * q.bit_length()
     return 3.5e-11 * min(n, degree) * min(n, 2 * degree) * degree * digits
 
 

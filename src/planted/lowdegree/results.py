@@ -163,7 +163,7 @@ class AdvantageBound(_ByDegree):
         """The sum of w² in equation 4."""
         return cast(Fraction, self.by_degree[-1])
 
-    @property
+    @cached_property
     def weights(self) -> BoundWeights:
         """w, ŵ and M."""
         return BoundWeights(cast(LabelModel, self.model).q, cast(int, self.versus))

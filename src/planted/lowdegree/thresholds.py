@@ -24,7 +24,7 @@ from planted.models.base import as_integer
 from planted.models.registry import model_class
 from planted.shapes import Shape, block_shapes, catalog, connected_shapes
 
-_EXAMPLE_N, _EXAMPLE_CLASSES = 5000, 60
+_EXAMPLE_N, _EXAMPLE_CLASSES = 10**12, 720720
 _USUAL_VERTICES, _MOST_VERTICES = 5, 6
 
 

@@ -3,7 +3,7 @@
 import math
 import numbers
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
@@ -83,18 +83,13 @@ class Model(ABC):
         object.__setattr__(self, name, value)
 
 
-def background() -> Any:
-    """The dataclass field `p`, the background edge probability."""
-    return field(default=0.5, kw_only=True)
-
-
 def as_integer(value: Any, name: str, low: int) -> int:
     """`value` as an int of at least `low`. A whole float, such as 1e6, will do."""
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise TypeError(f"{name} must be an integer, got {value!r}")
     if value % 1 != 0 or value < low:
         raise ValueError(f"{name} must be an integer of at least {low}, got {value}")
-    return math.floor(value)
+    return int(value // 1)
 
 
 def as_fraction(value: Any, name: str) -> Fraction:

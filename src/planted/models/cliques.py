@@ -1,22 +1,21 @@
 """Disjoint cliques of one exact size in a random graph: none, one or many."""
 
 from abc import abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 import numpy as np
 
-from planted.models.base import Model, Sample, as_probability, background
+from planted.models.base import Model, Sample, as_probability
 from planted.models.sampler import Coat, draw_edges
 from planted.runtime.budget import Budget
 from planted.runtime.streams import generator
 
 
-@dataclass(frozen=True)
 class DisjointCliques(Model):
     """Uniformly placed disjoint cliques of one size, and probability p for every other pair."""
 
-    p: float = background()
+    p: float
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -45,6 +44,8 @@ class DisjointCliques(Model):
 class ErdosRenyi(DisjointCliques):
     """G(n, p): every pair is an edge independently, and no vertex is in a class."""
 
+    p: float = field(default=0.5, kw_only=True)
+
     @property
     def layout(self) -> tuple[int, int]:
         return 0, 0
@@ -55,6 +56,7 @@ class PlantedClique(DisjointCliques):
     """PC(n, k): a clique on exactly k uniformly chosen vertices of G(n, p)."""
 
     k: int
+    p: float = field(default=0.5, kw_only=True)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -71,6 +73,7 @@ class PartialCliques(DisjointCliques):
 
     q: int
     k: int
+    p: float = field(default=0.5, kw_only=True)
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from planted.graph import Graph, bits
-from planted.models.base import Model, Sample, as_probability, background
+from planted.models.base import Model, Sample, as_probability
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array, kernel
 from planted.runtime.memory import require_memory
@@ -43,7 +43,7 @@ def _join(
         while share and left and not halted(halt):
             pick = random_below(stream, position, left)
             position, left = position + 1, left - 1
-            i, j = np.int64(pairs[pick] >> 16), np.int64(pairs[pick] & 0xFFFF)
+            i, j = pairs[pick] >> 16, pairs[pick] & 0xFFFF
             pairs[pick] = pairs[left]
             if degrees[0, i] and degrees[1, j]:
                 degrees[0, i] -= 1
@@ -67,7 +67,7 @@ class FlatColoring(Model):
     """
 
     q: int
-    p: float = background()
+    p: float = field(default=0.5, kw_only=True)
     flatness: int = field(default=0, kw_only=True)
 
     def __post_init__(self) -> None:

@@ -2,13 +2,13 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from planted.models.base import Model, Sample, as_fraction, as_integer, as_probability, background
+from planted.models.base import Model, Sample, as_fraction, as_integer, as_probability
 from planted.models.sampler import Coat, draw_edges
 from planted.runtime.budget import Budget
 from planted.runtime.streams import generator
@@ -22,7 +22,7 @@ class LabelModel(Model):
 
     Each vertex draws every coordinate uniformly and independently. Given the labels, the edges are independent.
     The first coordinate is the planted class. The sampler and the exact moments both read these two methods, which
-    get `q` as a `Fraction` or as a symbol: keep to ``+ - * / **`` and the moments are symbolic in q too.
+    get `q` as an int or as a symbol: keep to ``+ - * / **`` and the moments are symbolic in q too.
 
     Examples
     --------
@@ -65,7 +65,7 @@ class LabelModel(Model):
     def law(self) -> tuple[tuple[int, ...], tuple[Fraction, ...]]:
         """The `statement` at this model's q, checked, in exact numbers."""
         try:
-            sizes, chances = self.statement(Fraction(self.q))
+            sizes, chances = self.statement(self.q)
         except ZeroDivisionError:
             raise ValueError(f"the table of {type(self).__name__} divides by zero at q={self.q}") from None
         return (
@@ -85,10 +85,10 @@ class LabelModel(Model):
             raise ValueError(f"to be sampled, a label must fit {_LABEL_BITS} bits, got coordinates of sizes {sizes}")
         shifts = [sum(widths[:i]) for i in range(len(sizes))]
         values = [generator(key, "labels", i).integers(size, size=self.n) for i, size in enumerate(sizes)]
-        fields = [((1 << width) - 1) << shift for width, shift in zip(widths, shifts, strict=True)]
+        masks = [((1 << width) - 1) << shift for width, shift in zip(widths, shifts, strict=True)]
         # A set of coordinates comes after its subsets, so the last coat on a pair is that of its exact agreement.
         recipe = [
-            Coat(sum(field for i, field in enumerate(fields) if index >> i & 1), 0, chance)
+            Coat(sum(mask for i, mask in enumerate(masks) if index >> i & 1), 0, chance)
             for index, chance in enumerate(chances)
         ]
         packed = np.sum([value << shift for value, shift in zip(values, shifts, strict=True)], axis=0)
@@ -99,7 +99,7 @@ class LabelModel(Model):
 class BackgroundModel(LabelModel):
     """A label model with a background edge probability `p`."""
 
-    p: float = background()
+    p: float = field(default=0.5, kw_only=True)
 
     def __post_init__(self) -> None:
         as_probability(self.p, "p")

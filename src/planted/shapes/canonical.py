@@ -33,7 +33,7 @@ def _refine(graph: Array, size: int, color: Array, spare: Array) -> int:
         for v in range(size):
             same = 0
             for u in range(size):
-                same |= np.int64(color[u] == color[v]) << u
+                same |= (color[u] == color[v]) << u
             classes += lowest_bit(same) == v
             if same != 1 << v and (cell == 0 or color[v] < color[lowest_bit(cell)]):
                 cell = same

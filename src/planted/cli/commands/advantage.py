@@ -15,13 +15,16 @@ if TYPE_CHECKING:
 
 _DEGREES_SHOWN = 16
 _SHAPES_IN_JSON = 50
+_POLYNOMIAL_DEGREE = 6
 
 
-def _record(result: "Advantage | AdvantageBound", key: str) -> dict[str, Any]:
+def _record(result: "Advantage | AdvantageBound") -> dict[str, Any]:
+    from planted.lowdegree import Advantage
     from planted.lowdegree.exact import to_fraction_text, to_text
 
-    return {
-        key: to_text(result.by_degree[-1]),
+    leading = result.contributions[:_SHAPES_IN_JSON]
+    record = {
+        "advantage_squared" if isinstance(result, Advantage) else "bound": to_text(result.by_degree[-1]),
         "excess": to_text(result.excess),
         "fraction": to_fraction_text(result.by_degree[-1]),
         "model": click.get_current_context().params["name"],
@@ -31,9 +34,18 @@ def _record(result: "Advantage | AdvantageBound", key: str) -> dict[str, Any]:
         "by_degree": [to_text(value) for value in result.by_degree],
         "separation": to_text(result.separation),
         "ranked_degree": result.ranked_degree,
-        "shapes": tables.contribution_records(result.contributions[:_SHAPES_IN_JSON]),
+        "shapes": tables.contribution_records(leading),
         "meaning": result.meaning,
     }
+    if not isinstance(result, Advantage):
+        weights, shapes = result.weights, [item.shape for item in leading]
+        record["weights"] = [
+            tables.shape_record(s, w=weights.w(s), w_hat=weights.w_hat(s), m=weights.m(s.edges, s.edges))
+            for s in shapes
+        ]
+    elif result.degree <= _POLYNOMIAL_DEGREE and result.excess != math.inf:
+        record["polynomial"] = tables.polynomial_record(result.polynomial)
+    return record
 
 
 def _lines(result: "Advantage | AdvantageBound", bound: bool) -> list[str]:
@@ -85,4 +97,4 @@ def command(model: "Model", degree: int, versus: int | None, bound: bool, as_jso
     with output.progress_bar() as progress:
         compute: Any = advantage_bound if bound else advantage_squared
         result = compute(model, degree, versus=versus, progress=progress)
-    output.emit(_record(result, "bound" if bound else "advantage_squared"), _lines(result, bound), as_json=as_json)
+    output.emit(_record(result), _lines(result, bound), as_json=as_json)
