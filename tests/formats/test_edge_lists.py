@@ -86,6 +86,8 @@ def test_a_long_numeric_file_may_turn_untidy_at_any_point(edges_of):
         ("person,friend\nAl,Bo\nBo,Cy\n", "--header", {"header": True}, {"Al-Bo", "Bo-Cy"}),
         ("Di,Ed\nAl,Bo\n", "--no-header", {"header": False}, {"Al-Bo", "Di-Ed"}),
         ("go to\nfrom to\nfrom go\n", "--no-header", {"header": False}, {"go-to", "from-to", "from-go"}),
+        ("source target 3\nsource a 1\n", "--no-header", {"header": False}, {"source-target", "a-source"}),
+        ("from,to\nfrom,here\n", "--header", {"header": True}, {"from-here"}),
         ("id,cause,effect\n7,a,b\n", "--header", {"columns": ("Cause", "effect")}, {"a-b"}),
         ("a -- b\nb -- c\n", "--columns 1,3", {"columns": (1, 3)}, {"a-b", "b-c"}),
         ("0 1 1\n1 0 1\n1 1 0\n", "--columns", {"columns": (1, 2)}, {"0-1"}),

@@ -89,6 +89,7 @@ def test_false_claims_are_not_valid(saved, content, reason):
         ('{"labels": [0, 1', "cut off"),
         ('{"1": 0, "1": 1}', "'1' stands twice"),
         ('{"lower_bound": 3, "method": "clique"}', "a certificate"),
+        ('{"format": "planted-solution", "version": 2, "labels": [0, 1, 2, 0]}', "version 2"),
         ("[" * 100_000, "nested too deeply"),
         ("p edge 4 1\ne 1 2\n", "expected a solution"),
     ],

@@ -15,6 +15,9 @@ from planted.graph.notes import counted
 from planted.graph.partitions import class_count
 from planted.runtime.jit import Array
 
+SOLUTION_FORMAT, SOLUTION_VERSION = "planted-solution", 1
+"""What marks our own JSON solutions."""
+
 _PARTITION_KEYS = ("labels", "coloring", "colouring", "colors", "classes", "partition", "assignment", "solution")
 _BY_CHANCE = 1e-3
 
@@ -92,6 +95,8 @@ def _of_sets(sets: Collection[Any], terms: Terms) -> Listing:
 
 def _of_record(record: Mapping[Any, Any]) -> Listing | None:
     """The solution in a record such as ``solve --json`` prints; None if it is only a mapping of vertices."""
+    if str(record.get("format")) == SOLUTION_FORMAT and (version := record.get("version")) != SOLUTION_VERSION:
+        raise ValueError(f"the solution has version {version!r}, and this program reads version {SOLUTION_VERSION}")
     for key in ("sets", "clique", "independent_set"):
         if _is_group(sets := record.get(key)):
             terms = Terms(partial=True, cliques=key != "independent_set" and record.get("independent") is not True)

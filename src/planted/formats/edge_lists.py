@@ -19,6 +19,7 @@ from planted.graph.columns import end_columns
 from planted.graph.notes import counted, loop_notes, repeat_notes
 
 _EXACT_HINT = "--exact-names takes every name as it is written"
+_HEADER_OR_EDGE = "may be a header or an edge: pass --header to skip it, or --no-header to keep it"
 _PUNCTUATED_NUMBER = re.compile(r"[(\[{]\d+[,;]?|\d+[,;:)\]}]+")
 _SPACED_NUMBERS = re.compile(r"\s*\d+ +\d+\s*")
 
@@ -141,12 +142,21 @@ def _settle_first_row(reader: _Reader, row: Row) -> range | None:
         raise source.fault(f"{text} lacks a vertex: if it is a header, pass --header and --columns", row.line)
     has_number = any(names.NUMBER.fullmatch(cell) for cell in row.cells)
     if slots and not has_number and not any(end in slots for end in ends):
-        cause = f"{text} may be a header or an edge"
-        raise source.fault(f"{cause}: pass --header to skip it, or --no-header to keep it", row.line)
+        raise source.fault(f"{text} {_HEADER_OR_EDGE}", row.line)
     first = reader.slots_of(row)
     reader.collector.add(np.array(first, np.int32))
     reader.register.slots = {end: slots[end] for end in reader.ends_of(row)} | slots
     return None
+
+
+def _check_header(reader: _Reader) -> None:
+    """Refuse to drop a row such as ``source target`` where its titles are also vertices, as in a flow network."""
+    source, layout = reader.source, reader.layout
+    titles = [cell for column, cell in enumerate(layout.header) if column in layout.columns]
+    others = [cell for column, cell in enumerate(layout.header) if column not in layout.columns]
+    doubtful = any(title in reader.register.slots for title in titles) and all(map(names.NUMBER.fullmatch, others))
+    if doubtful and not source.options.header:
+        raise source.fault(f"{shown(layout.separator.join(layout.header))} {_HEADER_OR_EDGE}")
 
 
 def _as_numbers(texts: list[str]) -> list[int] | None:
@@ -190,6 +200,7 @@ def read(source: Source) -> Iterator[Graph]:
         reader = _Reader(source, layout, collector)
         reader.read_numbers()
         reader.read_names()
+        _check_header(reader)
         declared = _settle_first_row(reader, layout.first) if layout.first else None
         slots = reader.register.slots
         if not slots and declared is None:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from planted.formats.names import NUMBER
+from planted.formats.names import NUMBER, whole_number
 from planted.formats.scanner import LARGEST
 from planted.formats.source import Source, shown
 from planted.formats.tables import TITLE_ROWS, Row, choose_separator, is_comment, peek_lines, sample_rows, tidy
@@ -61,7 +61,7 @@ def _find_header(source: Source, rows: list[Row]) -> tuple[int, tuple[int, int]]
             return at, columns
         if (columns := _named_columns(source, row.cells, doubtful=True)) and (below := rows[at + 1 :]):
             kinds = {_kind(cell) for other in below for cell in other.cells}
-            unlike = all(_kind(row.cells[column]) not in kinds for column in columns)
+            unlike = all(_kind(row.cells[column]) not in kinds for column in columns) and not row.is_numeric([2])
             topmost = all(above.filled < 2 for above in rows[:at])
             numbered = 2 * sum(other.is_numeric(columns) for other in below) > len(below)
             if (numbered and unlike) or (topmost and (unlike or source.options.header)):
@@ -125,8 +125,8 @@ def _refuse_other_kinds(source: Source, rows: list[Row], separator: str) -> None
     table = [_bare(row.cells) for row in rows]
     widths = {len(cells) for cells in table}
     if min(widths) > 2 and len(table) > 2:
-        square = widths == {len(table)} and all(re.fullmatch(r"0|0\.0*(e.00)?", row[v]) for v, row in enumerate(table))
-        if square or all(re.fullmatch(r"[01](\.0*(e.00)?)?", cell) for cells in table for cell in cells):
+        square = min(widths) >= len(table) and all(whole_number(cells[v]) == 0 for v, cells in enumerate(table))
+        if square or all(whole_number(cell) in (0, 1) for cells in table for cell in cells):
             raise source.fault(f"this looks like an adjacency matrix: save it as .npy or .mtx, or {_COLUMNS_HINT}")
     if min(widths) > 2 and _is_adjacency_list(table):
         raise source.fault(f"this looks like an adjacency list: list one edge on a row, or {_COLUMNS_HINT}")
@@ -135,7 +135,7 @@ def _refuse_other_kinds(source: Source, rows: list[Row], separator: str) -> None
     if all(re.fullmatch(r"[(\[][^)\]]*", cells[0]) for cells in table):
         raise source.fault("the pairs or their names are in brackets: remove those, or quote each name", rows[0].line)
     for row, cells in zip(rows, table, strict=True):
-        if len(cells) > max(2, min(widths)) and min(widths) > 0:
+        if len(cells) > max(2, min(widths)):
             words = separator == " " and not row.is_numeric() and not row.is_numeric([len(cells) - 1])
             if words or (len(cells) > 3 and row.is_numeric(range(len(cells)))) or len(widths) > 2:
                 cause = "rows differ in length, as in an adjacency list or where names hold spaces"

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from planted.formats import names
+from planted.formats.claims import SOLUTION_FORMAT, SOLUTION_VERSION
 from planted.formats.source import created, suffix_of
 from planted.graph import GraphLike, as_graph
 from planted.graph.partitions import classes_of
@@ -41,7 +42,7 @@ def _table_text(labels: Array, vertices: Any, cliques: bool, separator: str) -> 
 
 
 def _json_text(labels: Array, vertices: Any, cliques: bool) -> str:
-    record: dict[str, Any] = {"format": "planted-solution", "version": 1}
+    record: dict[str, Any] = {"format": SOLUTION_FORMAT, "version": SOLUTION_VERSION}
     classes, shown_names = classes_of(labels), _json_names(vertices)
     if (labels < 0).any():
         record |= {"independent": not cliques, "sets": [[shown_names[v] for v in members] for members in classes]}
