@@ -16,7 +16,7 @@ from planted.search.dsatur import dsatur
 
 
 def _one_shot(best: Incumbent, classes: Sequence[Array], finder: str, budget: Budget) -> None:
-    """No search follows, and the answer stands even if it is worse, so that an experiment measures this method alone."""
+    """No search follows and the answer stands, even if worse, so that an experiment measures this method alone."""
     labels = labels_of(classes, best.graph.n)
     if (rest := np.flatnonzero(labels < 0)).size:
         labels[rest] = dsatur(best.graph.subgraph(rest, budget)) + len(classes)

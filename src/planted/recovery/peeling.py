@@ -19,9 +19,8 @@ from planted.search.beam import DEPTH
 
 _AFFINITY_VERTICES = 8000
 _MEMORY = 0.95  # What is left of a scout's record after each find.
-# Once a planting is evident, a wrong class costs little, since the endgame dissolves it.
 _EVIDENT_AFTER = 3
-_LIKELY = 2.0
+_LIKELY, _PLAUSIBLE = 2.0, -2.5
 
 
 def _scouts(graph: Graph, budget: Budget, profiles: bool) -> list[Scout]:
@@ -52,6 +51,8 @@ class Peeling:
         How many classes each kind of search found.
     work, drought : float
         The work done in all, and since the last class.
+    convinced_at : float
+        The work done when the last class was found that did not need the bar lowered.
     """
 
     def __init__(self, graph: Graph, budget: Budget, *, strict: bool = False, size: int | None = None) -> None:
@@ -62,11 +63,18 @@ class Peeling:
         self.found_at: list[float] = []
         self.largest = np.empty(0, np.int64)
         self.finders: Counter[str] = Counter()
-        self.work = self.drought = 0.0
+        self.work = self.drought = self.convinced_at = 0.0
 
     @property
     def _threshold(self) -> float:
-        return _LIKELY if len(self.classes) >= _EVIDENT_AFTER and not self._strict else BEYOND_CHANCE
+        """The surprise that makes a class.
+
+        Once a planting is evident a wrong class costs little, since the endgame dissolves it. The bar then sinks
+        during a drought, because the largest classes left may be no larger than a few accidents.
+        """
+        if self._strict or len(self.classes) < _EVIDENT_AFTER:
+            return BEYOND_CHANCE
+        return max(_PLAUSIBLE, _LIKELY - 1.5 * math.log2(1 + 24 * self.drought / self.convinced_at))
 
     @property
     def wanted(self) -> int:
@@ -100,9 +108,11 @@ class Peeling:
         work = 100_000 + 20 * size + sum(spent for _, spent in reports)
         self.work += work
         self.drought += work
-        finds = self._harvest([found for sets, _ in reports for found in sets], scout.name)
+        judged = [found for sets, _ in reports for found in sets]
+        finds = self._harvest([*judged, self._judge(self.largest, False)] if self.largest.size else judged, scout.name)
+        # A scout whose luck has turned loses its credit, or the others would wait many times its drought.
+        scout.finds = scout.finds + finds if finds else scout.finds * scout.work / (scout.work + work)
         scout.work += work
-        scout.finds += finds
         scout.drought = scout.drought + work if finds == 0 else 0
         for each in self._scouts:
             each.work *= _MEMORY**finds
@@ -135,11 +145,13 @@ class Peeling:
     def _harvest(self, judged: list[tuple[float, Array]], finder: str) -> int:
         """Take the disjoint sets with a margin, best first. Return how many."""
         taken, finds = np.zeros(self._graph.n, bool), 0
+        lowered = max(0, _LIKELY - self._threshold)
         for margin, members in sorted(judged, key=lambda pair: -pair[0]):
             if taken[members].any():
                 continue
             if margin >= 0:
                 taken[members] = True
+                self.convinced_at = self.work if margin >= lowered else self.convinced_at
                 self.take(members, finder)
                 finds += 1
             elif len(members) > len(self.largest):

@@ -1,10 +1,11 @@
 """The `auto`, `beam` and `tabu` methods: peeling and local search take turns, each twice as long as the last."""
 
+from planted.graph.partitions import movable
 from planted.recovery.endgame import complete, extraction_cost
 from planted.recovery.incumbent import Incumbent
 from planted.recovery.peeling import Peeling
 from planted.runtime.budget import Budget
-from planted.runtime.effort import SHORTEST_STEP, default_effort
+from planted.runtime.effort import SECOND, SHORTEST_STEP, default_effort
 from planted.runtime.streams import derive
 from planted.search.descent import Descent, polish
 
@@ -21,27 +22,25 @@ class _PeelingTrack:
         graph, size = self._best.graph, self.peeling.remainder.size
         return 4 * SHORTEST_STEP + graph.n**2 / 8 + max(50 * min(size, 1200) ** 2, extraction_cost(size, graph.density))
 
-    def run(self, turn: float, completing: bool) -> tuple[float, bool]:
-        """Take one turn. Return the work since the last class, and whether there was a new one."""
+    def run(self, turn: float, completing: bool) -> float:
+        """Take one turn, which a new class prolongs. Return its work."""
         peeling, graph = self.peeling, self._best.graph
-        known, start = len(peeling.classes), self.peeling.work
-        while not (peeling.finished or self._budget.exhausted):
-            fresh = len(peeling.classes) > known
-            patience = self.shortest_turn() if fresh else min(turn, 4 * default_effort(peeling.remainder.size))
-            if min(peeling.drought, peeling.work - start) >= patience:
-                break
+        known, start = len(peeling.classes), peeling.work
+        patience = min(turn, 4 * default_effort(peeling.remainder.size))
+        while (
+            not (peeling.finished or self._budget.exhausted) and min(peeling.drought, peeling.work - start) < patience
+        ):
             peeling.step()
-        fresh = len(peeling.classes) > known
-        turn = max(self.shortest_turn(), min(peeling.work / 16, 100 * SHORTEST_STEP)) if fresh else turn
-        spent = min(peeling.drought, peeling.work - start)
+            if len(peeling.classes) > known:
+                turn = patience = self.shortest_turn()
         extracting = extraction_cost(peeling.remainder.size, graph.density) > 0
-        if peeling.classes or completing or extracting:
-            self._key = derive(self._key, "next")
-            labels = complete(graph, peeling.classes, self._budget, self._key, work=turn, floor=self._best.enough)
-            steps = [f"{count} classes by {finder}" for finder, count in peeling.finders.most_common()]
-            self._best.offer(labels, ", ".join(steps + ["large sets taken out"] * extracting + ["tabu search"]))
-            spent += turn
-        return spent, fresh
+        if not (peeling.classes or completing or extracting):
+            return peeling.work - start
+        self._key = derive(self._key, "next")
+        labels = complete(graph, peeling.classes, self._budget, self._key, work=turn, floor=self._best.enough)
+        steps = [f"{count} classes by {finder}" for finder, count in peeling.finders.most_common()]
+        self._best.offer(labels, ", ".join(steps + ["large sets taken out"] * extracting + ["tabu search"]))
+        return peeling.work - start + turn
 
 
 class _LocalTrack:
@@ -66,20 +65,34 @@ class _LocalTrack:
         return turn
 
 
+def _confirm(best: Incumbent, budget: Budget, key: int, work_so_far: float) -> None:
+    """Try harder to dissolve a class before stopping at a planting. Its smallest classes may still be mixed up.
+
+    Mixed classes leave many vertices movable, so the work grows with their number, and is nothing if there are none.
+    """
+    loose = int(movable(best.graph, best.labels).sum())
+    if work := min(work_so_far * 10 * loose / best.graph.n + default_effort(loose) / 2, 4 * SECOND):
+        best.offer(polish(best.graph, best.labels, budget, key, work=work, floor=best.enough), best.found_by)
+
+
 def take_turns(best: Incumbent, budget: Budget, key: int, *, effort: float, peel: bool, local: bool) -> None:
-    """Improve `best` until it is settled, or the budget ends, or `effort` is spent without a new class."""
+    """Improve `best` until it is settled, or the budget ends, or `effort` is spent without a convincing new class."""
     if best.settled_by or budget.exhausted:
         return
     peeler = _PeelingTrack(best, budget, derive(key, "peel")) if peel else None
     searcher = _LocalTrack(best, budget, derive(key, "local")) if local else None
     # Local search gets most of the work unless the graph is too large for it to compete.
     local_share = 0.5 if extraction_cost(best.graph.n, best.graph.density) else 4
-    turn, left = peeler.shortest_turn() if peeler else 4 * SHORTEST_STEP, effort
-    while best.settled_by is None and not budget.exhausted and (budget.timed or left > effort / 20):
-        turn = turn if budget.timed else min(turn, left / (1.5 + local_share))
+    turn, spent, allowed = peeler.shortest_turn() if peeler else 4 * SHORTEST_STEP, 0.0, effort
+    while best.settled_by is None and not budget.exhausted and (budget.timed or spent < allowed - effort / 20):
+        turn = turn if budget.timed else min(turn, (allowed - spent) / (1.5 + local_share))
         if peeler:
-            spent, fresh = peeler.run(turn, completing=not local)
-            turn, left = (peeler.shortest_turn(), effort) if fresh else (turn, left - spent)
+            known, convinced_at = len(peeler.peeling.classes), peeler.peeling.convinced_at
+            spent += peeler.run(turn, completing=not local)
+            turn = peeler.shortest_turn() if len(peeler.peeling.classes) > known else turn
+            allowed = spent + effort if peeler.peeling.convinced_at > convinced_at else allowed
         if searcher and best.settled_by is None:
-            left -= searcher.run(turn * local_share)
+            spent += searcher.run(turn * local_share)
+        if best.settled_by == "planted":
+            _confirm(best, budget, derive(key, "confirm"), spent)
         turn *= 2

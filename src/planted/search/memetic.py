@@ -93,7 +93,7 @@ def repair(
     graph: Graph, start: Array, colors: int, budget: Budget, key: int, *, length: int
 ) -> tuple[Array | None, int]:
     """Two tabu runs from `start`, where −1 marks a vertex still to place. A proper coloring or None, and the work."""
-    tenures = (_SHORT_TENURE, 10 * _SHORT_TENURE)
+    tenures = (_SHORT_TENURE, 3 * _SHORT_TENURE)
     pair, conflicts, work = _improve(graph, [start, start], colors, budget, key, length=length, tenures=tenures)
     return pair[conflicts.index(0)] if 0 in conflicts else None, work
 
