@@ -5,7 +5,7 @@ import numbers
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, SupportsInt, cast
 
 import numpy as np
 
@@ -34,7 +34,8 @@ class Sample:
     labels: Array
 
     def __repr__(self) -> str:
-        return f"Sample({self.graph}, {class_count(self.labels)} planted classes)"
+        count = class_count(self.labels)
+        return f"Sample({self.graph}, {count} planted {'class' if count == 1 else 'classes'})"
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ def as_integer(value: Any, name: str, low: int) -> int:
         raise TypeError(f"{name} must be an integer, got {value!r}")
     if value % 1 != 0 or value < low:
         raise ValueError(f"{name} must be an integer of at least {low}, got {value}")
-    return int(value // 1)
+    return int(cast(SupportsInt, value))
 
 
 def as_fraction(value: Any, name: str) -> Fraction:
