@@ -10,15 +10,16 @@ from planted.graph import Graph, bits
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
 from planted.runtime.memory import aligned_zeros, require_memory
-from planted.runtime.streams import derive
 
 MAX_WEIGHT = 2**30
 """The most that one vertex may weigh."""
 
 _ROOT_WORK = 20_000
 _SETS_PER_ROOT = 8
-_PIECES = 32
-_DIVES_PER_ROOT = 32
+_ONE_PIECE = 48  # Up to this many vertices the search is over before a thread would start.
+_FIRST_WAVE = 16
+_PIECES = 64
+_DIVES = 32
 
 
 class HeavySearch:
@@ -28,7 +29,7 @@ class HeavySearch:
     """
 
     def __init__(self, graph: Graph, weights: Array, limit: int) -> None:
-        self.graph, self.limit = graph, limit
+        self.graph, self.weights, self.limit = graph, weights, limit
         degrees = graph.degrees()
         self.order = np.argsort(degrees, kind="stable")
         self.rank = np.argsort(self.order)
@@ -36,11 +37,12 @@ class HeavySearch:
         self.capacity = graph.n - int(degrees.min(initial=graph.n))
         self.depth = min(self.capacity, limit // int(weights.min(initial=MAX_WEIGHT))) + 2
 
-    def _workspace(self, capacity: int) -> tuple[tuple[Array, ...], tuple[Array, ...]]:
-        count = 2 + int(math.log(max(1, capacity / 16), 1 / heavy_kernels.SHRINK))
-        words = bits.word_count(capacity)
-        require_memory(32 * (capacity + self.depth) * words, f"an exhaustive search of {self.graph.n:,} vertices")
-        frames = aligned_zeros((count, capacity, words), np.uint64), *np.zeros((2, count, 64 * words), np.int32)
+    def _workspace(self) -> tuple[tuple[Array, ...], tuple[Array, ...]]:
+        """One thread's frames and scratch arrays. Most of their pages are never touched."""
+        count = 2 + int(math.log(max(1, self.capacity / 16), 1 / heavy_kernels.SHRINK))
+        words = bits.word_count(self.capacity)
+        require_memory(32 * (self.capacity + self.depth) * words, f"an exhaustive search of {self.graph.n:,} vertices")
+        frames = aligned_zeros((count, self.capacity, words), np.uint64), *np.zeros((2, count, 64 * words), np.int32)
         scratch = (
             aligned_zeros((self.depth, 3, words), np.uint64),
             np.zeros((self.depth, 4), np.int64),
@@ -50,70 +52,65 @@ class HeavySearch:
         )
         return frames, scratch
 
-    def _search(self, roots: Array, budget: Budget, spent: list[float], allowed: float, dives: int = 0) -> Outcome:
-        """Search below each of `roots`, or with `dives` only sample there. All threads add to ``spent[0]``."""
-        frames, scratch = self._workspace(self.capacity)
-        found, total, proved = [], 0.0, True
-        for root in roots.tolist():
-            room = self.limit - int(self.whole[1][0, root])
-            if room < 0:
-                return Outcome(False, [np.array([root])], total)
-            if budget.halt[0] or spent[0] > allowed:
-                return Outcome(False, found, total)
-            members = bits.pack(self.rank < self.rank[root]) & ~self.graph.rows[root]
-            size = heavy_kernels.compact(self.whole, 0, members, frames, 0, scratch[3])
-            work = _ROOT_WORK + self.graph.n + size * (self.graph.n // 64 + size // 10)
-            for dive in [derive(root, i) for i in range(dives)] or [-1]:
-                part, count, ended = heavy_kernels.explore(
-                    frames, size, room, allowed - spent[0], dive, budget.halt, scratch
-                )
-                work += part / max(1, dives)
-                proved &= ended and not count
-                found += [np.append(path[1 : 1 + path[0]], root) for path in scratch[4][:count]]
-            total += work
-            spent[0] += work
-        return Outcome(proved, found, total)
+    def _enter(self, root: int, frames: tuple[Array, ...], scratch: tuple[Array, ...]) -> tuple[int, int, float]:
+        """Put the candidates of `root` in frame 0. Return their number, their room, and the work done."""
+        members = bits.pack(self.rank < self.rank[root]) & ~self.graph.rows[root]
+        size = heavy_kernels.compact(self.whole, 0, members, frames, 0, scratch[3])
+        work = _ROOT_WORK + self.graph.n + size * (self.graph.n // 64 + size // 10)
+        return size, self.limit - int(self.weights[root]), work
 
-    def work_estimate(self, budget: Budget, ceiling: float = math.inf) -> float:
+    def run(self, budget: Budget, *, work_limit: float = math.inf, expected: float | None = None) -> Outcome:
+        """Search until the end, or until sets are found, `work_limit` is passed or the budget runs out.
+
+        Roots go in waves of fixed size, so the outcome does not depend on the number of workers. `expected` is the
+        total to show progress against.
+        """
+        if self.weights.max(initial=0) > self.limit:
+            return Outcome(False, [np.array([self.weights.argmax()])])
+        so_far = 0.0  # Shared by the threads. It only shows progress, and ends a wave that is over the limit anyway.
+
+        def search(roots: Array) -> Outcome:
+            nonlocal so_far
+            frames, scratch = self._workspace()
+            found, total = [], 0.0
+            for root in roots.tolist():
+                budget.report("exhaustive search", so_far, expected and max(expected, 1.02 * so_far))
+                size, room, work = self._enter(root, frames, scratch)
+                allowed = work_limit - so_far
+                more, count, ended = heavy_kernels.explore(frames, size, room, allowed, -1, budget.halt, scratch)
+                found += [np.append(path[1 : 1 + path[0]], root) for path in scratch[4][:count]]
+                total, so_far = total + work + more, so_far + work + more
+                if not ended:
+                    return Outcome(False, found, total)
+            return Outcome(not found, found, total)
+
+        total, small = 0.0, self.graph.n <= _ONE_PIECE
+        roots, wave = self.order[::-1], _ONE_PIECE if small else _FIRST_WAVE
+        while len(roots):
+            count = 1 if small else min(wave, len(roots), _PIECES)
+            outcomes = budget.map(search, [roots[first:wave:count] for first in range(count)], quick=small)
+            total += sum(outcome.work for outcome in outcomes)
+            if total > work_limit:
+                return Outcome(False, [], work_limit)
+            if budget.exhausted or not all(outcome.proved for outcome in outcomes):
+                return Outcome(False, [members for outcome in outcomes for members in outcome.counterexamples], total)
+            roots, wave = roots[wave:], min(2 * wave, max(2 * _PIECES, self.graph.n // 8))
+        return Outcome(True, [], total)
+
+    def work_estimate(self, budget: Budget, ceiling: float) -> float:
         """The work of `run`, from random paths of its tree. Sampling stops once the estimate passes `ceiling`."""
         n = self.graph.n
         least = n * (_ROOT_WORK + n + (n * (1 - self.graph.density)) ** 2 / 30)
-        if n <= 48 or least > ceiling:
+        if n <= _ONE_PIECE or least > ceiling or self.weights.max() > self.limit:
             return least
-        samples = min(48, max(8, 50_000_000 // n**2))
-        total = 0.0
-        for roots in np.array_split(self.order[((np.arange(samples) + 0.5) * n / samples).astype(int)], 8):
-            total += self._search(roots, Budget(), [0.0], math.inf, _DIVES_PER_ROOT).work * n / samples
-            if budget.exhausted:
-                return math.inf
-            if total > ceiling:
-                break
+        frames, scratch = self._workspace()
+        samples, total = min(32, max(8, 30_000_000 // n**2)), 0.0
+        for root in self.order[((np.arange(samples) + 0.5) * n / samples).astype(int)].tolist():
+            size, room, work = self._enter(root, frames, scratch)
+            total += work * n / samples
+            for dive in range(root * _DIVES, (root + 1) * _DIVES):
+                work, _, _ = heavy_kernels.explore(frames, size, room, _DIVES * ceiling, dive, budget.halt, scratch)
+                total += work * n / samples / _DIVES
+                if total > ceiling or budget.exhausted:
+                    return math.inf if budget.exhausted else total
         return total
-
-    def run(
-        self, budget: Budget, *, work_limit: float = math.inf, wanted: int = 1, expected: float | None = None
-    ) -> Outcome:
-        """Search until the end, or until about `wanted` sets are found, `work_limit` is passed or the budget ends.
-
-        The outcome does not depend on the number of workers. `expected` is the total to show progress against.
-        """
-        found: list[Array] = []
-        roots, total, wave, proved = self.order[::-1], 0.0, _PIECES // 2, True
-        while len(roots) and len(found) < wanted:
-            budget.report("exhaustive search", total, expected and max(expected, 1.02 * total))
-            wave, spent = max(wave, len(roots) * (self.graph.n <= 48)), [total]
-            pieces = [roots[first:wave:_PIECES] for first in range(min(wave, len(roots), _PIECES))]
-            outcomes = budget.map(
-                lambda piece, spent=spent: self._search(piece, budget, spent, work_limit),  # type: ignore[misc]
-                [roots] if self.graph.n <= 48 else pieces,
-                quick=self.graph.n <= 48,
-            )
-            total += sum(outcome.work for outcome in outcomes)
-            if total > work_limit:
-                return Outcome(False, found, work_limit)
-            found += [members for outcome in outcomes for members in outcome.counterexamples]
-            proved &= all(outcome.proved for outcome in outcomes)
-            if budget.exhausted:
-                return Outcome(False, found, total)
-            roots, wave = roots[wave:], min(2 * wave, max(2 * _PIECES, self.graph.n // 16))
-        return Outcome(proved, found, total)

@@ -30,6 +30,7 @@ MAX_ENTRY = 2**30
 MAX_COORDINATE = 2**14
 """The largest size of a vector entry. With at most 2^18 vertices, a matrix times a vector then fits an int64."""
 
+_DAY = 86_400
 _SLOW = 5 * SECOND
 _COLUMNS_AT_ONCE = 256
 
@@ -42,6 +43,8 @@ class Proof(ABC):
     bound : int
         What `check` would establish: with `upper`, that no independent set is larger; else that no coloring has fewer
         colors.
+    fault : str
+        What is wrong if the check fails.
     """
 
     bound: int
@@ -107,6 +110,7 @@ class _Matrix(Proof):
     fault = "the matrix of the proof could not be shown positive semidefinite"
 
     def _read_matrix(self, fields: Fields, elsewhere: int) -> None:
+        require_memory(8 * self.n**2, f"checking a matrix of {self.n:,} vertices")
         self.graph, self.elsewhere = self._subgraph(), elsewhere
         self.diagonal = fields.integer("diagonal", 1, MAX_ENTRY)
         values = fields.integers("on_edges", -MAX_ENTRY, MAX_ENTRY, self.graph.edge_count)
@@ -128,7 +132,7 @@ class _Matrix(Proof):
     def check(self, budget: Budget, *, work_limit: float = math.inf, announce: bool = False) -> Outcome:
         work = factoring_work(self.n)
         if announce and work > 4 * _SLOW:
-            _warn(f"factors a matrix of {self.n:,} rows, in about {_duration(work, budget)}")
+            _warn(f"factors a matrix of {self.n:,} rows, and may take {_duration(work, budget)}")
         with blas_threads(self.n, budget):
             proved = is_semidefinite(lambda start, stop: self._rows(start, stop, start).T, self.n, self.largest, budget)
         return Outcome(proved, [], work)
@@ -149,8 +153,7 @@ class Hoffman(_Matrix):
 
 
 class Lovasz(_Matrix):
-    """M is −off_edges off the edges. On an independent set of size k its entries add up to at least 0, so
-    k ≤ 1 + diagonal / off_edges."""
+    """M is −off_edges off the edges. Its sum over an independent set of size k gives k ≤ 1 + diagonal/off_edges."""
 
     def _read(self, fields: Fields) -> None:
         off_edges = fields.integer("off_edges", 1, MAX_ENTRY)
@@ -162,7 +165,7 @@ class Lovasz(_Matrix):
 class Weights(Proof):
     """No independent set weighs more than `limit`, by exhaustive search."""
 
-    fault = "a set of the graph weighs more than the limit of the proof"
+    fault = "the search found a set that weighs more than the limit of the proof"
 
     def _read(self, fields: Fields) -> None:
         self.weights = fields.integers("weights", 1, MAX_WEIGHT, self.n)
@@ -171,9 +174,11 @@ class Weights(Proof):
 
     def check(self, budget: Budget, *, work_limit: float = math.inf, announce: bool = False) -> Outcome:
         search = HeavySearch(self._subgraph(), self.weights, self.limit)
-        expected = search.work_estimate(budget) if announce else None
+        expected = (
+            search.work_estimate(budget, 2.0 * _DAY * SECOND * budget.workers) if announce or self.n > 600 else None
+        )
         if announce and expected is not None and _SLOW < expected < math.inf:
-            _warn(f"is an exhaustive search of {self.n:,} vertices, and may take about {_duration(expected, budget)}")
+            _warn(f"is an exhaustive search of {self.n:,} vertices, and may take {_duration(expected, budget)}")
         outcome = search.run(budget, work_limit=work_limit, expected=expected)
         return Outcome(outcome.proved, [self.vertices[members] for members in outcome.counterexamples], outcome.work)
 
@@ -181,7 +186,7 @@ class Weights(Proof):
 class Branch(Proof):
     """There is no coloring with `colors` colors, by exhaustive search."""
 
-    fault = "the proof rules out a number of classes that is enough"
+    fault = "the search found a solution with the number of classes that the proof rules out"
 
     def _read(self, fields: Fields) -> None:
         self.colors = fields.integer("colors", 0, self.n)
@@ -214,10 +219,12 @@ def read_proof(graph: Graph, fields: Fields, *, upper: bool) -> Proof:
 
 def _duration(work: float, budget: Budget) -> str:
     seconds = work / SECOND / budget.workers
-    for unit, length in (("years", 31_557_600), ("days", 86_400), ("hours", 3600), ("minutes", 60)):
+    if seconds > _DAY:
+        return "more than a day"
+    for unit, length in (("hours", 3600), ("minutes", 60)):
         if seconds >= 2 * length:
-            return f"{seconds / length:,.0f} {unit}"
-    return f"{max(2, seconds):.0f} seconds"
+            return f"about {seconds / length:.0f} {unit}"
+    return f"about {max(2, seconds):.0f} seconds"
 
 
 def _warn(cost: str) -> None:

@@ -16,7 +16,6 @@ from threadpoolctl import ThreadpoolController
 
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
-from planted.runtime.memory import require_memory
 
 _BLOCK = 256
 _ENTRY_BITS = 51
@@ -50,7 +49,6 @@ def is_semidefinite(columns: Callable[[int, int], Array], n: int, largest: int, 
     ``columns(start, stop)`` gives ``M[start:, start:stop]`` as float64, and no entry exceeds `largest` < 2^51 in
     size. Takes n³/3 operations and 8n² bytes.
     """
-    require_memory(8 * n * n, f"checking a matrix of {n:,} vertices")
     scale = 2.0 ** (_ENTRY_BITS - largest.bit_length())
     reserve = margin(n) * largest * scale / 2  # Held back on the diagonal, to dominate the rounding of L.
     factor = np.zeros((n, n))

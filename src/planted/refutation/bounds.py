@@ -10,8 +10,9 @@ from planted.graph.partitions import canonical_labels
 from planted.refutation import plans
 from planted.refutation.attempt import Attempt
 from planted.refutation.results import LowerBound, UpperBound
-from planted.runtime.arguments import check_count
+from planted.runtime.arguments import check_count, check_effort
 from planted.runtime.budget import Budget, Progress
+from planted.runtime.effort import SECOND
 from planted.runtime.jit import Array
 from planted.runtime.streams import Seed, as_key
 from planted.search.dsatur import dsatur
@@ -19,13 +20,19 @@ from planted.search.dsatur import dsatur
 METHODS = ("auto", "clique", "trace", "spectral", "theta", "weights", "branch")
 
 
-def _check_arguments(name: str, goal: int | None, method: str, m: int | None) -> None:
+def _check_arguments(name: str, goal: int | None, method: str, m: int | None, effort: float) -> None:
     if method not in METHODS:
         raise ValueError(f"method must be one of {', '.join(METHODS)}, got {method!r}")
     check_count(name, goal)
     check_count("m", m)
+    check_effort(effort)
     if m is not None and method != "trace":
         raise ValueError(f"m belongs to the method trace, and the method is {method}")
+
+
+def _first_coloring(graph: Graph, budget: Budget) -> Array:
+    """A coloring for the bound to aim at. DSATUR cannot be interrupted, so it needs ample time."""
+    return dsatur(graph) if graph.n**2 < (budget.seconds_left + 1) * SECOND else np.arange(graph.n)
 
 
 def _ending(attempt: Attempt) -> tuple[bool | None, str]:
@@ -63,6 +70,7 @@ def lower_bound(
     cliques: bool = False,
     labels: ArrayLike | None = None,
     m: int | None = None,
+    effort: float = 1,
     time_limit: float | None = None,
     workers: int | None = None,
     rng: Seed = 0,
@@ -85,6 +93,8 @@ def lower_bound(
         A known solution. It guides ``theta`` and ``weights``, and the work stops when the bound meets it.
     m : int, optional
         For ``trace``: half the degree of the polynomial of Theorem 2.16.
+    effort : float
+        A multiple of the default effort.
     time_limit : float, optional
         Seconds to work, in place of the default effort.
     workers, rng, progress
@@ -96,7 +106,7 @@ def lower_bound(
     >>> lower_bound(pentagon, 2, method="theta")
     LowerBound(lower_bound=3, method='theta', refuted=True, stopped_by='optimal')
     """
-    _check_arguments("q", q, method, m)
+    _check_arguments("q", q, method, m, effort)
     graph, key = as_graph(graph), as_key(rng)
     with Budget(time_limit=time_limit, workers=workers, progress=progress).interruptible() as budget:
         given = None if labels is None else np.asarray(labels)
@@ -107,8 +117,8 @@ def lower_bound(
                 raise ValueError(f"labels must be a solution, but {verdict.reason}")
             given = canonical_labels(given)
         view = graph.complement() if cliques else graph
-        witness = dsatur(view) if given is None else given
-        work = plans.default_work(graph.n, method)
+        witness = _first_coloring(view, budget) if given is None else given
+        work = effort * plans.default_work(graph.n, method)
         attempt = Attempt(view, budget, key, witness, work=work, goal=q and int(q), upper=False)
         plans.bound_colors(attempt, method, m)
     return _lower(attempt, graph, cliques, given)
@@ -121,6 +131,7 @@ def clique_bound(
     method: str = "auto",
     independent: bool = False,
     m: int | None = None,
+    effort: float = 1,
     time_limit: float | None = None,
     workers: int | None = None,
     rng: Seed = 0,
@@ -140,7 +151,7 @@ def clique_bound(
         Here ``clique`` counts the colors of a coloring, and the last two are one exhaustive search.
     independent : bool
         Bound the independent sets instead.
-    m, time_limit, workers, rng, progress
+    m, effort, time_limit, workers, rng, progress
         As in `lower_bound`.
 
     Examples
@@ -149,11 +160,11 @@ def clique_bound(
     >>> clique_bound(pentagon, 3).refuted
     True
     """
-    _check_arguments("k", k, method, m)
+    _check_arguments("k", k, method, m, effort)
     graph, key = as_graph(graph), as_key(rng)
     with Budget(time_limit=time_limit, workers=workers, progress=progress).interruptible() as budget:
         view = graph if independent else graph.complement()
-        work = plans.default_work(graph.n, method)
+        work = effort * plans.default_work(graph.n, method)
         attempt = Attempt(view, budget, key, np.arange(0), work=work, goal=k and int(k), upper=True)
         if not independent:
             attempt.complement = graph
@@ -178,22 +189,29 @@ def best_bound(
     and the certificate will be about its partitions into cliques.
     """
     given = None if labels is None else canonical_labels(labels)
-    witness = dsatur(graph) if given is None else given
+    witness = _first_coloring(graph, budget) if given is None else given
     attempt = Attempt(graph, budget, key, witness, work=effort * plans.short_work(graph.n), goal=goal, upper=False)
     plans.bound_solution(attempt, effort)
     return _lower(attempt, graph if complement_of is None else complement_of, complement_of is not None, given)
 
 
 def prove_maximum(
-    graph: Graph, clique: Array, budget: Budget, key: int = 0, *, complement_of: Graph | None = None
+    graph: Graph,
+    clique: Array,
+    budget: Budget,
+    key: int = 0,
+    *,
+    complement: Graph | None = None,
+    complement_of: Graph | None = None,
 ) -> UpperBound:
     """Try to prove that `clique` (positions) is a largest one, for `planted.find_cliques`.
 
     The result's ``positions`` are `clique` or a larger one, and they are a maximum if ``stopped_by`` is ``"optimal"``.
     A search that the short effort or the time left would not cover is not begun. With `complement_of`, as in
-    `best_bound`, the certificate is about the independent sets of that graph.
+    `best_bound`, the certificate is about the independent sets of that graph. Passing `complement` only saves
+    computing it.
     """
-    view = graph.complement() if complement_of is None else complement_of
+    view = complement or complement_of or graph.complement()
     attempt = Attempt(view, budget, key, clique, work=plans.short_work(graph.n), goal=None, upper=True)
     attempt.complement = graph
     plans.bound_found_set(attempt)

@@ -15,7 +15,7 @@ from planted.refutation.weighing import Weighing
 from planted.runtime.jit import Array
 
 _MOST_ROUNDS = 200
-_POOL_PER_VERTEX = 12
+_BATCHES_KEPT = 12
 _NEARLY_FULL = 0.97
 _INERTIA = 0.25
 _CONVERGED_GAP = 2e-4
@@ -34,16 +34,20 @@ def _prove_best(weighing: Weighing, heaviest: int) -> list[Array]:
     return []
 
 
-def by_column_generation(weighing: Weighing) -> None:
-    """Improve on the equal weights of `weighing` until the integer bound is settled or the effort is spent."""
+def by_column_generation(weighing: Weighing, largest: int) -> None:
+    """Improve on the equal weights of `weighing` until the integer bound is settled or the effort is spent.
+
+    `largest` is about the size of its largest independent set.
+    """
     from planted.refutation.packing import solve_packing
 
     attempt, n = weighing.attempt, weighing.graph.n
     unit = 2**30 // n
     cover = classes_of(attempt.witness[weighing.vertices])
     pricing = min(n, 1200) ** 2 * max(100.0, 0.7 * n)
-    pool = weighing.search(pricing, most=8 * n)
-    best, heaviest = weighing, weighing.heaviest(pool)
+    batch = max(10, min(n, 4_000_000 // largest**2))  # A set costs the linear program the square of its size.
+    pool = weighing.search(pricing, most=8 * batch)
+    best, heaviest = weighing, max(largest, weighing.heaviest(pool))
     reserve = 4 * weighing.cost(heaviest)
     gap = 0.01
     for _ in range(_MOST_ROUNDS):
@@ -54,10 +58,10 @@ def by_column_generation(weighing: Weighing) -> None:
         possible = min(attempt.target, math.ceil(packing.ceiling - 1e-7))
         if attempt.over or not attempt.improves(possible):
             return
-        pool = [pool[i] for i in np.argsort(-packing.loads[len(cover) :], kind="stable")[: _POOL_PER_VERTEX * n]]
+        pool = [pool[i] for i in np.argsort(-packing.loads[len(cover) :], kind="stable")[: _BATCHES_KEPT * batch]]
         mixed = _INERTIA * best.weights / heaviest + (1 - _INERTIA) * packing.weights
         trial = replace(weighing, weights=np.maximum(1, (unit * mixed).astype(np.int64)))
-        found = trial.search(pricing, floor=int(_NEARLY_FULL * unit), most=3 * n)
+        found = trial.search(pricing, floor=int(_NEARLY_FULL * unit), most=3 * batch)
         pool = list({members.tobytes(): members for members in pool + found}.values())
         # New sets may show that earlier weights were overrated.
         rated = [(each, each.heaviest(pool)) for each in (best, trial)]

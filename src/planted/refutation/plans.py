@@ -51,9 +51,13 @@ def _pursue_optimum(attempt: Attempt, work: float) -> None:
     if attempt.over:
         return
     with attempt.stage(work):
+        if attempt.graph.density < 1.5 * _DENSE:
+            with attempt.stage(work / 30):
+                by_class_samples(attempt)
+            with attempt.stage(work / 4):
+                if 0.9 * _theta_could_give(attempt) >= attempt.target:
+                    by_theta(attempt)
         by_class_samples(attempt)
-        if attempt.graph.density < 1.5 * _DENSE and 0.9 * _theta_could_give(attempt) >= attempt.target:
-            by_theta(attempt)
 
 
 def _combine(attempt: Attempt, pursuit: float) -> None:
@@ -73,7 +77,7 @@ def _combine(attempt: Attempt, pursuit: float) -> None:
             by_theta(attempt)
 
     if attempt.graph.n <= _SMALL or len(clique) <= 3:
-        run(min(0.6, SECOND / max(1, attempt.left)), branch)
+        run(min(0.2, SECOND / 4 / max(1, attempt.left)), branch)
     _pursue_optimum(attempt, max(pursuit, attempt.left / 2))
     if attempt.over:
         return
@@ -96,7 +100,7 @@ def bound_colors(attempt: Attempt, method: str, m: int | None) -> None:
         by_clique(attempt, _clique_work(attempt, 0.02))
         _combine(attempt, 0)
     elif method == "clique":
-        by_clique(attempt, _clique_work(attempt, 0.2))
+        by_clique(attempt, attempt.left * attempt.threads if attempt.budget.timed else _clique_work(attempt, 0.2))
     elif method == "branch":
         by_branching(attempt, find_clique(attempt, _clique_work(attempt, 0.02)))
     elif method == "weights":

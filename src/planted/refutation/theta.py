@@ -23,7 +23,8 @@ from planted.refutation.matrices import (
     size_within_reach,
 )
 from planted.runtime.budget import Budget, Progress
-from planted.runtime.jit import Array, running_seconds
+from planted.runtime.effort import SECOND
+from planted.runtime.jit import Array
 from planted.runtime.memory import require_memory
 
 if TYPE_CHECKING:
@@ -181,13 +182,18 @@ def lovasz_theta(
         if _is_trivial(graph):
             exact = Fraction(graph.n if graph.edge_count else min(1, graph.n))
             return Theta(exact, exact, "tolerance")
-        stopped_by, started = "effort", running_seconds()
-        for primal, dual in _brackets(graph, budget, dtype=np.float64 if tolerance < 2e-4 else np.float32):
-            round_seconds, started = running_seconds() - started, running_seconds()
+        from planted.refutation.splitting import iteration_work
+
+        closing = 2.5 * iteration_work(graph.n) / SECOND  # The seconds that the repairs and their proofs will take.
+        if budget.seconds_left + 0.5 < 1.3 * closing:
+            return Theta(Fraction(1), Fraction(graph.n), "time_limit")
+        solving = budget.share(max(0.0, 1 - closing / max(budget.seconds_left, 1e-9)))
+        stopped_by = "effort"
+        for primal, dual in _brackets(graph, solving, dtype=np.float64 if tolerance < 2e-4 else np.float32):
             if dual.value - primal.value <= (tolerance - 3 * margin(graph.n)) * dual.value:
                 stopped_by = "tolerance"
                 break
-            if budget.exhausted or budget.seconds_left < 1.5 * round_seconds:
-                stopped_by = budget.stopped_by or "time_limit"
+            if solving.stopped_by:
+                stopped_by = solving.stopped_by
                 break
     return Theta(*_prove_bracket(graph, primal, dual, Budget(workers=workers, progress=progress)), stopped_by)

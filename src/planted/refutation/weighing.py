@@ -59,7 +59,7 @@ class Weighing:
         attempt = self.attempt
         search = HeavySearch(self.graph, self.weights, limit)
         attempt.spend(min(SECOND / 20, 20_000 * self.graph.n))
-        return search.work_estimate(attempt.budget, 4 * max(0, attempt.left) * attempt.threads) / attempt.threads
+        return search.work_estimate(attempt.budget, 4.0 * max(0, attempt.left) * attempt.threads) / attempt.threads
 
     def prove(self, limit: int, cost: float, method: str = "weights") -> list[Array]:
         """Offer the proof that no set weighs more than `limit`. Return those that do, if any turn up."""

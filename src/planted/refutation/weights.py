@@ -107,5 +107,5 @@ def by_weights(attempt: Attempt) -> None:
             _by_counting(weighing, largest)
         if last or reached == len(sizes) - 1:
             if 4 * cost < attempt.left:
-                by_column_generation(weighing)
+                by_column_generation(weighing, largest)
             return

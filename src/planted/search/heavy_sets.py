@@ -22,16 +22,18 @@ _TENURE = 7
 
 
 @kernel
-def _walk(quarters: Array, weights: Array, key: int, moves: int, state: Array, sets: Array, totals: Array) -> int:
+def _walk(quarters: Array, weights: Array, key: int, work: int, state: Array, sets: Array, totals: Array) -> None:
     """Fill a hash table: slot i holds the heaviest set that fell on it, if heavier than ``totals[i]`` was.
 
-    Returns the number of vertices that entered or left. `state` has three rows: the weight that each vertex would
-    lose by entering, the move from which it may, and the members.
+    The rows of `state` are: the weight that the set would lose if each vertex entered, the move after which it may,
+    the members, and the losses of the vertices that may enter now.
     """
     n, padded = weights.size, state.shape[1]
-    size, total, signature, changes = 0, 0, np.uint64(0), 0
+    size, total, signature, move, lowest = 0, 0, np.uint64(0), 0, -1
     never = splat(np.int32(_NEVER))
-    for move in range(1, moves + 1):
+    while work > 0 or lowest < 0:  # The last climb is finished.
+        move += 1
+        work -= 20 + 2 * size + padded // 24
         now = splat(np.int32(move))
         least = never
         for at in range(0, padded, _WIDTH):
@@ -67,13 +69,12 @@ def _walk(quarters: Array, weights: Array, key: int, moves: int, state: Array, s
                 state[1, u] = move + 1 + random_below(key + 1, move, _TENURE) if leaves else _NEVER
                 total += change
                 signature ^= random_word(0, u)
-                changes += 1
+                work -= 5 + padded // 24
                 step = splat(np.int32(change))
                 for at in range(0, padded, _WIDTH):
                     loss = load(state, at)
                     store(state, at, select(quarters[u, at >> 4], loss + step, loss))
         size = kept
-    return changes
 
 
 def heavy_sets(
@@ -86,8 +87,7 @@ def heavy_sets(
     n = graph.n
     padded = -(-n // _WIDTH) * _WIDTH
     walks = max(_WALKS, int(work / LONGEST_STEP))
-    moves = max(int(work / walks / (50 + n / 9)), min(n, 200) + 2)
-    largest = min(n - int(graph.degrees().min()), moves)
+    largest = n - int(graph.degrees().min())
 
     def walk(number: int) -> list[tuple[int, bytes]]:
         if budget.exhausted and number:
@@ -95,7 +95,7 @@ def heavy_sets(
         state = aligned_zeros((4, padded), np.int32)
         state[0, :n], state[1, n:] = -weights, _NEVER
         sets, totals = np.empty((2 * most + 1, largest + 1), np.int32), np.full(2 * most + 1, floor)
-        _walk(graph.rows.view(np.uint16), weights, derive(key, number) >> 1, moves, state, sets, totals)
+        _walk(graph.rows.view(np.uint16), weights, derive(key, number) >> 1, int(work / walks), state, sets, totals)
         best = np.argsort(-totals, kind="stable")[: min(most, int((totals > floor).sum()))]
         return [(-int(totals[i]), np.sort(sets[i, 1 : 1 + sets[i, 0]]).tobytes()) for i in best.tolist()]
 

@@ -26,6 +26,9 @@ def _describe(result: "LowerBound | UpperBound", goal: int | None) -> tuple[dict
         rows["method"] += f", m = {result.details['m']}"
     if "f_estimate" in result.details:
         rows["method"] += f", f is about {result.details['f_estimate']:.4g}"
+    used, whole = len(result.certificate["proof"].get("vertices", [])), result.certificate["graph"]["vertices"]
+    if 0 < used < whole:
+        rows["method"] += f", on {used:,} of the {whole:,} vertices"
     rows["stopped by"] = result.stopped_by.replace("_", " ")
     if goal is not None:
         answer, symbol = "NO" if result.refuted else "MAYBE", "k" if quantity.upper else "q"

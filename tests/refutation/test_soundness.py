@@ -1,0 +1,34 @@
+import numpy as np
+import pytest
+from refutation_oracles import small_graphs
+
+from planted.graph import Graph
+from planted.refutation import METHODS, clique_bound, lower_bound
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_no_method_passes_the_chromatic_number_of_any_small_graph(method):
+    for graph, colors, _ in small_graphs():
+        # A poor coloring, so that the work cannot simply stop at the right answer.
+        bound = lower_bound(graph, method=method, labels=np.arange(graph.n)).lower_bound
+        assert bound == colors if method in ("auto", "branch") else bound <= colors
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_no_method_passes_the_clique_number_of_any_small_graph(method):
+    for graph, _, size in small_graphs():
+        bound = clique_bound(graph, method=method).upper_bound
+        assert bound == size if method in ("auto", "weights", "branch") else bound >= size
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_no_method_passes_the_planted_number_of_colors(method):
+    rng, tight = np.random.default_rng(METHODS.index(method)), 0
+    for _ in range(300):
+        n, q, p = rng.integers(8, 33), rng.integers(2, 8), rng.choice([0.3, 0.5, 0.8, 1])
+        labels = rng.permutation(n) % q
+        upper = np.triu((rng.random((n, n)) < p) & (labels[:, None] != labels), 1)
+        bound = lower_bound(Graph.from_numpy(upper | upper.T), q, method=method, labels=np.arange(n))
+        assert bound.lower_bound <= q and not bound.refuted
+        tight += bound.lower_bound == q
+    assert tight >= 10
