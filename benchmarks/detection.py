@@ -8,6 +8,8 @@ import numpy as np
 from harness import public_graph, row, run, timed, timed_process
 
 import planted
+from planted.counts import common_neighbor_counts
+from planted.detection.tails import shape_p_value
 from planted.lowdegree import moment
 from planted.shapes import SHAPE_NAMES, as_shape
 
@@ -75,30 +77,38 @@ def exactness(options):
     row("5-cycles in K16,000", f"exactly {expected:,}, past int64", f"{count:,}")
 
 
-def false_alarms(options, cases, samples, levels):
-    for n, p in cases:
-        model, rates = planted.ErdosRenyi(n, p=p), []
-        for given in (None, p):
-            graphs = (model.sample(options.seed + i).graph for i in range(samples))
-            p_values = np.array([planted.detect(graph, p=given, workers=1).p_value for graph in graphs])
-            rates.append(", ".join(f"{np.mean(p_values < level):.2%}" for level in levels))
-        job = f"{samples:,} samples of G({n}, {p}): overall p-value under {', '.join(map(str, levels))}"
-        row(job, "at most 6% under 0.05", f"p fitted: {rates[0]}; p given: {rates[1]}")
-
-
 def calibration(options):
-    false_alarms(options, [(30, 0.1), (30, 0.5), (300, 0.1), (300, 0.5)], 2000, [0.05])
+    for n, p in ((30, 0.1), (30, 0.5), (300, 0.1), (300, 0.5)):
+        graphs = (planted.ErdosRenyi(n, p=p).sample(options.seed + i).graph for i in range(2000))
+        p_values = np.array([[planted.detect(graph, p=given).p_value for given in (None, p)] for graph in graphs])
+        fitted, given = np.mean(p_values < 0.05, axis=0)
+        job = f"2,000 samples of G({n}, {p}) with an overall p-value under 0.05"
+        row(job, "at most 6%", f"{fitted:.2%} with p fitted, {given:.2%} with p given")
 
 
 def tails(options):
-    false_alarms(options, [(12, 0.5), (30, 0.5), (100, 0.01)], 10_000, [0.05, 0.005, 0.0005])
+    """The k-th largest |z| among the samples should have a p-value of k / samples, or more."""
+    samples, ranks = 30_000, (10, 100, 1000)
+    for n, p in ((20, 0.5), (60, 0.02)):
+        graphs = (planted.ErdosRenyi(n, p=p).sample(options.seed + i).graph for i in range(samples))
+        z = -np.sort(-np.abs(z_scores(graphs, p)), axis=0)
+        ratios = [
+            max(
+                k / samples / shape_p_value(z[k - 1, i], as_shape(name), n, p)
+                for i, name in enumerate(SHAPE_NAMES)
+                if i
+            )
+            for k in ranks
+        ]
+        job = f"G({n}, {p}): frequency over p-value, worst shape, at ranks {ranks} of {samples:,}"
+        row(job, "at most about 1", ", ".join(f"{ratio:.2f}" for ratio in ratios))
 
 
-def z_scores(graphs):
+def z_scores(graphs, p=0.5):
     """One row a graph, one column a shape."""
     return np.array(
         [
-            [planted.signed_count(graph, name) / math.sqrt(as_shape(name).copies(graph.n)) for name in SHAPE_NAMES]
+            [planted.signed_count(graph, name, p=p) / math.sqrt(as_shape(name).copies(graph.n)) for name in SHAPE_NAMES]
             for graph in graphs
         ]
     )
@@ -153,28 +163,34 @@ def whitened(options):
         row(f"Mean z of 50 samples of {kind(1000, 60)}", target, measured)
 
 
+def biclique_z(graph):
+    """K2,3, a shape on five vertices: two vertices and three of the ±1 paths between them."""
+    n, degrees = graph.n, graph.degrees()
+    apart = degrees + degrees[:, None] - 2 * common_neighbor_counts(graph, range(n)) - 2 * graph.to_numpy()
+    paths = (n - 2 - 2 * apart)[np.triu_indices(n, 1)].astype(float)
+    return np.sum(paths**3 - (3 * n - 8) * paths) / 6 / math.sqrt(math.comb(n, 2) * math.comb(n - 2, 3))
+
+
 def leaks(options):
-    """Where the signal goes: to 5-cycles, to the spectrum, or to recovery."""
-    for q in (25, 32, 40, 60):
-        for kind in (planted.QuietColoring, planted.WhitenedColoring):
-            results = [planted.detect(kind(1000, q).sample(options.seed + i).graph, p=0.5) for i in range(20)]
-            scores = {
-                "4-cycle": [result.shapes["4-cycle"].z for result in results],
-                "5-cycle": [result.shapes["5-cycle"].z for result in results],
-                **{end: [result.eigenvalues[end].z for result in results] for end in ("top", "bottom")},
-            }
-            summary = ", ".join(
-                f"{name} {np.mean(z):z.1f} ± {np.std(z, ddof=1) / 20**0.5:.1f}" for name, z in scores.items()
-            )
-            row(f"Mean z, {kind(1000, q)}", "", f"{summary}; flagged {sum(r.p_value < 0.05 for r in results)} of 20")
+    """Where the signal goes: to shapes on five vertices, or to the spectrum."""
+    for q in (25, 32, 40, 50, 60):
+        for model in (planted.QuietColoring(1000, q), planted.WhitenedColoring(1000, q)):
+            scores, flagged = [], 0
+            for graph in (model.sample(options.seed + i).graph for i in range(20)):
+                result = planted.detect(graph, p=0.5)
+                tests = result.shapes["4-cycle"], result.shapes["5-cycle"], *result.eigenvalues.values()
+                scores.append([*(test.z for test in tests), biclique_z(graph)])
+                flagged += result.p_value < 0.05
+            summary = ", ".join(f"{z.mean():z.1f} ± {z.std(ddof=1) / 20**0.5:.1f}" for z in np.transpose(scores))
+            row(f"{model}: mean z of 4-cycle, 5-cycle, top, bottom, K2,3", "", f"{summary}; {flagged} of 20 flagged")
 
 
 def recovery(options):
-    for q in (40, 60, 70):
-        for kind in (planted.QuietColoring, planted.WhitenedColoring):
-            graphs = (kind(1000, q).sample(options.seed + i).graph for i in range(3))
-            colors = [len(set(planted.recover(graph).labels)) for graph in graphs]
-            row(f"Colors that `recover` finds, not told q, in {kind(1000, q)}", "", ", ".join(map(str, colors)))
+    for q in (60, 70, 76):
+        for model in (planted.QuietColoring(1000, q), planted.WhitenedColoring(1000, q)):
+            graphs = (model.sample(options.seed + i).graph for i in range(4))
+            colors = [len(set(planted.recover(graph, effort=0.2).labels)) for graph in graphs]
+            row(f"{model}: colors found by `recover`, not told q, effort 0.2", "", ", ".join(map(str, colors)))
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ def graph(cli):
 
 
 def test_json_has_exact_counts(cli, graph):
-    record = cli("detect", "g.col", "-p", 0.5, "--json").json
+    record = cli("detect", "g.col", "-p", "1/2", "--json").json
     assert record["p_value"] < 1e-100 and list(record["shapes"]) == list(SHAPE_NAMES)
     count = record["shapes"]["K4"]["count"]
     assert type(count) is int and count == planted.signed_count(graph, "K4")

@@ -85,6 +85,8 @@ def test_costly_shapes_are_left_out_unless_asked_for(monkeypatch):
     graph = ErdosRenyi(40).sample(rng=0).graph
     assert set(detect(graph).left_out) == {"K4", "5-cycle"}
     assert list(detect(graph, shapes=["K4"]).shapes) == ["K4"]
+    monkeypatch.setattr(battery, "_SHARED_WORK", 10)
+    assert list(detect(graph).shapes) == ["edge", "2-path", "3-star"] and "eigenvalues" in detect(graph).left_out
     assert not detect(graph, time_limit=1000).left_out
 
 

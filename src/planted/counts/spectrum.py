@@ -114,6 +114,20 @@ def adjacency_product(graph: Graph, vectors: Array, budget: Budget | None = None
     return out
 
 
+def _is_sparse(graph: Graph) -> bool:
+    return not is_small(graph) and graph.density <= _SPARSE_DENSITY
+
+
+def _lanczos_steps(n: int) -> int:
+    """Enough to resolve the edge of a random graph's spectrum, where gaps are n^(−2/3) of its width."""
+    return 20 + round(6 * n ** (1 / 3))
+
+
+def spectrum_work(graph: Graph) -> float:
+    """Roughly, the vector operations that `extreme_eigenvalues_estimate` takes."""
+    return _lanczos_steps(graph.n) * (8 * graph.edge_count if _is_sparse(graph) else graph.n**2 / 16)
+
+
 def _lanczos(multiply: Callable[[Array], Array], start: Array, steps: int, budget: Budget) -> Array:
     """Ritz values, in order. Lost orthogonality only repeats values, so the basis need not be kept."""
     current, previous = start / np.linalg.norm(start), np.zeros_like(start)
@@ -162,13 +176,13 @@ def extreme_eigenvalues_estimate(
     if graph.n <= _EXACT_VERTICES:
         values = np.linalg.eigvalsh(graph.to_numpy() - p * (1 - np.eye(graph.n)))
     else:
-        sparse = None if is_small(graph) or graph.density > _SPARSE_DENSITY else adjacency_matrix(graph).astype(float)
+        sparse = adjacency_matrix(graph).astype(float) if _is_sparse(graph) else None
 
         def multiply(vector: Array) -> Array:
             image = adjacency_product(graph, vector, budget) if sparse is None else sparse @ vector
             return image - p * (vector.sum() - vector)
 
         start = generator(as_key(rng), "lanczos").standard_normal(graph.n)
-        values = _lanczos(multiply, start, 20 + round(6 * graph.n ** (1 / 3)), budget)
+        values = _lanczos(multiply, start, _lanczos_steps(graph.n), budget)
     deviation = math.sqrt(p * (1 - p))
     return float(values[0]) / deviation, float(values[-1]) / deviation

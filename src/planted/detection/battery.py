@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from planted.counts.pieces import Unfinished
 from planted.counts.signed import check_center, count_within_budget, count_work, countable_shape
-from planted.counts.spectrum import extreme_eigenvalues_estimate
+from planted.counts.spectrum import extreme_eigenvalues_estimate, spectrum_work
 from planted.detection import tails
 from planted.detection.results import LEVEL, Detection, EigenvalueTest, ShapeTest, sentence
 from planted.graph import Graph, GraphLike, as_graph
@@ -58,6 +58,9 @@ class _Battery:
 
     def test_spectrum(self, key: int) -> None:
         n = self.graph.n
+        if not self.budget.timed and spectrum_work(self.graph) > _SHARED_WORK:
+            self.left_out[_SPECTRUM] = "too costly at this size, unless given a time limit"
+            return
         bottom, top = extreme_eigenvalues_estimate(self.graph, p=self.p, rng=key, budget=self.budget)
         if self.budget.exhausted:
             self._cut_short(_SPECTRUM)
@@ -128,8 +131,8 @@ def detect(
     P-values allow for the heavy tails of small and sparse graphs. They are estimates that err on the large side, by
     many orders of magnitude where z is huge. A large p-value says only that these tests see nothing.
 
-    The cost is that of `signed_count`. At density 1/2, K4 is left out from about 3,500 vertices, the 5-cycle from 9,000
-    and the other shapes beyond stars from 60,000; `left_out` says so.
+    The cost is that of `signed_count`. At density 1/2, K4 is left out from about 3,500 vertices, 5-cycles from 9,000,
+    all shapes but the edge and stars from 60,000, and the eigenvalues from 110,000; `left_out` says so.
 
     Parameters
     ----------

@@ -13,7 +13,7 @@ LEAST_P_VALUE = 1e-300
 
 _JUMP_SIZES = 32
 _MOST_JUMPS = 20
-_CUMULANT_MARGIN = 2
+_CUMULANT_MARGIN = 2  # Negative terms of a small graph's cumulant hide some of its jumps.
 _LEAST_CUMULANT = 10  # Over n². At p = 1/2, K4 has almost no fourth cumulant, and yet it has higher ones.
 _FEWEST_VERTICES = 10  # With fewer, a count takes too few values for any smooth law to describe it.
 
@@ -75,8 +75,9 @@ def has_spectral_edge(n: int, p: float) -> bool:
 
 def eigenvalue_z(magnitude: float, n: int, p: float) -> float:
     """How many standard deviations an extreme eigenvalue of the signed matrix lies beyond its place in G(n, p)."""
-    # The edge moves with the kurtosis of an entry, and with the diagonal being zero.
-    edge = 2 + (1 / (p * (1 - p)) - 6 - 2.5) / n
+    # The edge moves with an entry's excess kurtosis, by −2 for the zero diagonal, and by −1/2 for a finite n.
+    kurtosis = 1 / (p * (1 - p)) - 6
+    edge = 2 + (kurtosis - 2.5) / n
     return ((magnitude / math.sqrt(n) - edge) * n ** (2 / 3) - _EDGE_MEAN) / _EDGE_DEVIATION
 
 

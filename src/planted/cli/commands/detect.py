@@ -9,6 +9,7 @@ import click
 
 from planted.cli import options
 from planted.cli.graphs import GraphSource, graph_input
+from planted.cli.models import probability
 from planted.cli.output import emit, progress_bar
 
 if TYPE_CHECKING:
@@ -56,7 +57,12 @@ def _decision_record(result: "EdgeTest") -> dict[str, Any]:
 
 @click.command()
 @graph_input
-@click.option("-p", type=float, help="The null's edge probability.  [default: the density; with --between, 1/2]")
+@click.option(
+    "-p",
+    type=probability,
+    metavar="P",
+    help="The null's edge probability.  [default: the density; with --between, 1/2]",
+)
 @click.option("--shape", "shapes", multiple=True, metavar="NAME", help="Test only this shape, at any cost. Repeatable.")
 @click.option("--between", type=int, nargs=2, metavar="Q1 Q2", help="Decide between two numbers of planted classes.")
 @options.cliques
