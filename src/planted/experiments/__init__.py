@@ -3,13 +3,16 @@
 from planted.experiments.exponents import ThresholdFit, fit_threshold
 from planted.experiments.figures import Plot, plot
 from planted.experiments.plots import plot_advantage, plot_exponent, plot_heatmap, plot_success
+from planted.experiments.report import Report, Section, reproduce
 from planted.experiments.results import Results, read_store
 from planted.experiments.runner import Replay, replay, sweep
 
 __all__ = [
     "Plot",
     "Replay",
+    "Report",
     "Results",
+    "Section",
     "ThresholdFit",
     "fit_threshold",
     "plot",
@@ -19,5 +22,6 @@ __all__ = [
     "plot_success",
     "read_store",
     "replay",
+    "reproduce",
     "sweep",
 ]

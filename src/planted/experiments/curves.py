@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -33,7 +34,7 @@ class Mean(NamedTuple):
 
 
 def mean_of(cell: Results, column: str) -> Mean | None:
-    """Wilson's interval for a yes or no, Student's for a number, and none for an exact value. None if no trial has it."""
+    """Wilson's interval for a yes or no, Student's for a number, none for an exact value. None without a trial."""
     from scipy.special import stdtrit
 
     values = [value for row in cell.rows() if isinstance(value := row.get(column), int | float)]
@@ -59,6 +60,12 @@ class Curve:
     low: Array
     high: Array
     trials: Array
+
+
+def share_curve(x: Sequence[float], successes: Iterable[int], trials: int) -> Curve:
+    """The curve of counts that come from no sweep."""
+    means = [Mean(count / trials, *wilson_interval(count, trials), trials) for count in successes]
+    return Curve({}, [], np.array(x, float), *np.array(means).T)
 
 
 def is_numeric(results: Results, key: str) -> bool:

@@ -4,6 +4,7 @@ import math
 import os
 import signal
 import threading
+import time
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
@@ -38,10 +39,9 @@ def _follow(parent: int) -> None:
     """End this worker when the driver ends, even by SIGKILL."""
 
     def watch() -> None:
-        try:
-            psutil.Process(parent).wait()
-        finally:
-            os._exit(1)
+        while os.getppid() == parent and psutil.pid_exists(parent):  # Windows gives an orphan no new parent.
+            time.sleep(0.2)
+        os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
 

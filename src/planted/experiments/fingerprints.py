@@ -6,7 +6,7 @@ A pickle will not do: it names a function that it can import, and differs from r
 import functools
 import hashlib
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path, PurePath
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
@@ -19,6 +19,8 @@ _BOOKKEEPING = {"__doc__", "__firstlineno__", "__slotnames__", "__annotations__"
 def _is_installed(thing: Any) -> bool:
     """Whether a function or class belongs to a library, which is known by name alone."""
     package = (thing.__module__ or "").partition(".")[0]
+    if package == "__main__":  # A notebook's or a debugger's own file is installed, but the code in it is the user's.
+        return False
     file = Path(getattr(sys.modules.get(thing.__module__), "__file__", None) or "")
     return package in {"planted", *sys.stdlib_module_names} or bool({"site-packages", "dist-packages"} & {*file.parts})
 
@@ -68,16 +70,17 @@ def _contents(thing: Any) -> list[Any]:
     return [type(thing), getattr(thing, "__dict__", None)]
 
 
-def _tokens(thing: Any, ancestors: frozenset[int]) -> Iterator[str]:
+def _digest(thing: Any, seen: dict[int, tuple[Any, str]]) -> str:
+    """`seen` holds on to each object, so that its id is not used again."""
     if thing is None or isinstance(thing, int | float | complex | str | bytes | range | PurePath | np.generic):
-        yield repr(thing)
-    elif id(thing) not in ancestors:
-        yield "("
-        for part in _contents(thing):
-            yield from _tokens(part, ancestors | {id(thing)})
-        yield ")"
+        return repr(thing)
+    if id(thing) not in seen:
+        seen[id(thing)] = thing, "itself"
+        parts = [_digest(part, seen) for part in _contents(thing)]
+        seen[id(thing)] = thing, hashlib.blake2b("\0".join(parts).encode(), digest_size=6).hexdigest()
+    return seen[id(thing)][1]
 
 
 def fingerprint(thing: Any) -> str:
     """Twelve hex digits that follow a function's code, defaults and the values it refers to, but not its place."""
-    return hashlib.blake2b("\0".join(_tokens(thing, frozenset())).encode(), digest_size=6).hexdigest()
+    return _digest(thing, {})

@@ -1,0 +1,28 @@
+"""``planted reproduce``."""
+
+import click
+
+from planted.cli import options, output
+
+
+@click.command()
+@click.option(
+    "-o", "--output", "path", type=options.OutputPath(), default="report.html", show_default=True, help="The page."
+)
+@click.option("--full", is_flag=True, help="Larger graphs and more trials: about twenty times the work.")
+@click.option("--quick", is_flag=True, help="Small graphs and few trials: a rough page in seconds.")
+@options.seed
+@options.workers
+@options.as_json
+def command(path: str, full: bool, quick: bool, seed: int, workers: int | None, as_json: bool) -> None:
+    """Put the paper's results to the test, and write one self-contained HTML report. It takes a few minutes."""
+    options.check_files(inputs=[], outputs=[path], as_json=as_json)
+    from planted.experiments import reproduce
+
+    with output.progress_bar() as progress:
+        report = reproduce(path, full=full, quick=quick, rng=seed, workers=workers, progress=progress)
+    sections = [{key: value for key, value in vars(part).items() if key != "picture"} for part in report.sections]
+    lines = [f"{part.title}\n  {part.finding}" for part in report.sections]
+    lines.append(f"{path}: {len(sections)} sections, computed in {report.seconds:.0f} s")
+    record = {"report": path, "seconds": report.seconds, "sections": sections}
+    output.emit(record, lines, as_json=as_json, to_stderr=path == "-")
