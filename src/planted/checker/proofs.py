@@ -133,7 +133,7 @@ class _Matrix(Proof):
         work = factoring_work(self.n)
         if announce and work > 4 * _SLOW:
             _warn(f"factors a matrix of {self.n:,} rows, and may take {_duration(work, budget)}")
-        with blas_threads(self.n, budget):
+        with blas_threads(budget.workers if self.n > 1500 else 1):
             proved = is_semidefinite(lambda start, stop: self._rows(start, stop, start).T, self.n, self.largest, budget)
         return Outcome(proved, [], work)
 

@@ -28,9 +28,9 @@ def _libraries(scipy_loaded: bool) -> Any:
     return ThreadpoolController()
 
 
-def blas_threads(n: int, budget: Budget) -> AbstractContextManager[Any]:
-    """Within this block BLAS keeps to the budget's workers, or to one thread if n is too small to gain from more."""
-    return _libraries("scipy.linalg" in sys.modules).limit(limits=budget.workers if n > 600 else 1, user_api="blas")
+def blas_threads(count: int) -> AbstractContextManager[Any]:
+    """Within this block BLAS uses `count` threads."""
+    return _libraries("scipy.linalg" in sys.modules).limit(limits=count, user_api="blas")
 
 
 def margin(n: int) -> float:

@@ -52,7 +52,7 @@ def by_column_generation(weighing: Weighing, largest: int) -> None:
     gap = 0.01
     for _ in range(_MOST_ROUNDS):
         attempt.budget.report("weights", best.weights.sum() / heaviest)
-        with blas_threads(0, attempt.budget):  # One thread, so that the weights do not depend on the workers.
+        with blas_threads(1):  # One thread, so that the weights do not depend on the workers.
             packing = solve_packing(cover + pool, n, gap / 8, attempt.budget)
         attempt.spend(packing.work)
         possible = min(attempt.target, math.ceil(packing.ceiling - 1e-7))

@@ -79,7 +79,7 @@ class ThetaSolver:
         self.iterations = 0
 
     def _adapt(self) -> None:
-        ratio = float(np.linalg.norm(self._x) / max(np.linalg.norm(self._z), 1e-30))
+        ratio = float(np.linalg.norm(self._x) / (np.linalg.norm(self._z) + 1e-30))
         if not 2 / 3 < ratio < 3 / 2:
             ratio = min(3, max(1 / 3, ratio))
             self._step *= ratio

@@ -10,12 +10,13 @@ import numpy as np
 
 from planted.checker.fields import Fields
 from planted.checker.proofs import MAX_ENTRY, Hoffman, Lovasz
-from planted.checker.semidefinite import blas_threads, margin
+from planted.checker.semidefinite import margin
 from planted.graph import Graph, GraphLike, as_graph
 from planted.refutation.attempt import Attempt
 from planted.refutation.matrices import (
     affordable_sizes,
     colors_within_reach,
+    eigen_threads,
     hoffman_proof,
     lovasz_proof,
     offer_hoffman,
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from planted.refutation.splitting import Dual, Primal
 
 _STEPS_PER_ROUND = 5
+_FEWEST_STEPS = 15
 _USUAL_STEPS = 35
 _MOST_ROUNDS = 600
 _SETTLED_GAP = 2e-4
@@ -43,11 +45,12 @@ def _brackets(
     from planted.refutation.splitting import BYTES_PER_ENTRY, ThetaSolver
 
     require_memory(BYTES_PER_ENTRY * np.dtype(dtype).itemsize / 4 * graph.n**2, f"theta of {graph.n:,} vertices")
-    primals, duals = [], []
-    with blas_threads(graph.n, budget):
+    primals: list[Primal] = []
+    duals: list[Dual] = []
+    with eigen_threads(graph.n, budget):
         solver = ThetaSolver(graph.to_numpy(), labels, dtype)
     for _ in range(_MOST_ROUNDS):
-        with blas_threads(graph.n, budget):
+        with eigen_threads(graph.n, budget):
             for _ in range(_STEPS_PER_ROUND):
                 budget.report("theta", solver.iterations)
                 if not budget.exhausted:
@@ -94,7 +97,8 @@ def theta_sizes(attempt: Attempt) -> list[int]:
     """The sizes of subgraph that `by_theta` would work on."""
     from planted.refutation.splitting import BYTES_PER_ENTRY, iteration_work
 
-    return affordable_sizes(attempt, lambda n: _USUAL_STEPS * iteration_work(n), BYTES_PER_ENTRY)
+    steps = _FEWEST_STEPS if attempt.upper else _USUAL_STEPS  # An upper bound has no subgraph to fall back on.
+    return affordable_sizes(attempt, lambda n: steps * iteration_work(n), BYTES_PER_ENTRY)
 
 
 def by_theta(attempt: Attempt) -> None:

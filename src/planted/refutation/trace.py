@@ -9,10 +9,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from planted.checker.semidefinite import blas_threads
 from planted.graph import Graph, GraphLike, as_graph
 from planted.refutation.attempt import Attempt
-from planted.refutation.matrices import affordable_sizes, offer_lovasz, size_within_reach
+from planted.refutation.matrices import affordable_sizes, eigen_threads, offer_lovasz, size_within_reach
 from planted.runtime.arguments import check_count
 from planted.runtime.jit import Array
 from planted.runtime.memory import require_memory
@@ -58,7 +57,7 @@ def _root(magnitudes: Array, m: int) -> float:
 def _apply_rule(attempt: Attempt, vertices: Array, graph: Graph, m: int | None) -> None:
     n = graph.n
     attempt.budget.report("eigenvalues")
-    with blas_threads(n, attempt.budget):
+    with eigen_threads(n, attempt.budget):
         magnitudes = np.abs(np.linalg.eigvalsh(_signs(graph)))
 
     def bound(m: int) -> int:

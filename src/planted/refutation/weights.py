@@ -15,8 +15,8 @@ from planted.runtime.jit import Array
 
 _MOST_VERTICES = 3000
 _CLASS_WEIGHT = 2**18
-_FIRST_RUNG = SECOND / 25
-_RUNG_RATIO = 12
+_FIRST_STEP = SECOND / 25
+_STEP_RATIO = 12
 
 
 def by_class_samples(attempt: Attempt) -> None:
@@ -80,32 +80,55 @@ def _by_counting(whole: Weighing, largest: int) -> None:
             return
 
 
-def by_weights(attempt: Attempt) -> None:
-    """Bound by n/α on ever larger dense subgraphs, and then by the best weights on the last of them.
+class _Ladder:
+    """Dense subgraphs of growing size, each with the largest set that local search finds and the cost of a proof."""
 
-    Each rung may cost many times the one before, so the early ones are nearly free and leave a bound in hand.
-    """
-    top = min(attempt.graph.n, _MOST_VERTICES)
-    sizes = sorted({math.ceil(top / 1.04**power) for power in range(120) if power == 0 or top / 1.04**power > 32})
+    def __init__(self, attempt: Attempt) -> None:
+        self._attempt, top = attempt, min(attempt.graph.n, _MOST_VERTICES)
+        self._sizes = sorted({top} | {size for power in range(120) if (size := math.ceil(top / 1.04**power)) > 32})
+        self.rung = cache(self._measure)
+        self.top = len(self._sizes) - 1
 
-    @cache
-    def probe(size: int) -> tuple[Weighing, int, float]:
-        vertices, graph = attempt.densest(size)
-        weighing = Weighing(attempt, vertices, graph, np.ones(size, np.int64))
+    def _measure(self, index: int) -> tuple[Weighing, int, float]:
+        weighing = Weighing.of(self._attempt, self._attempt.densest(self._sizes[index])[0])
         largest = weighing.heaviest(weighing.search(weighing.glance / 2))
         return weighing, largest, weighing.cost(largest)
 
-    reached, rung = 0, _FIRST_RUNG
+    def suffices(self, index: int) -> bool:
+        """Whether there is no point in going higher."""
+        weighing, largest, _ = self.rung(index)
+        return index == self.top or weighing.bound(largest) == self._attempt.target
+
+    def climb(self, index: int, work: float) -> int:
+        """From `index`, the first rung that suffices or else the last whose proof costs at most `work`."""
+
+        def stops(index: int) -> bool:
+            return self._attempt.budget.exhausted or self.rung(index)[2] > work or self.suffices(index)
+
+        while not stops(ahead := min(self.top, index + 16)):
+            index = ahead
+        first = bisect.bisect_left(range(ahead), True, lo=index, key=stops)
+        return first if self.rung(first)[2] <= work else max(index, first - 1)
+
+
+def by_weights(attempt: Attempt) -> None:
+    """Bound by n/α on ever larger dense subgraphs, and then by the best weights on the last of them.
+
+    Each step may cost many times the one before, so the early ones are nearly free and leave a bound in hand.
+    """
+    ladder, index, step = _Ladder(attempt), 0, _FIRST_STEP
     while not attempt.over:
-        last = rung * 3 > attempt.left
-        allowed = attempt.left if last else rung
-        window = sizes[reached : reached + 32]  # The cost grows at least 20-fold when the size doubles.
-        fitting = reached + bisect.bisect(window, allowed / 1.8, key=lambda size: probe(size)[2]) - 1
-        weighing, largest, cost = probe(sizes[max(reached, fitting)])
-        reached, rung = max(reached, fitting), rung * _RUNG_RATIO
-        with attempt.stage(min(attempt.left, 3 * allowed)):
+        last = 3 * step > attempt.left
+        if last or step > SECOND:  # Dear steps are taken only where a time limit might cut the last one short.
+            highest = ladder.climb(index, attempt.left / 1.8)
+            safe = ladder.suffices(highest) and 4 * ladder.rung(highest)[2] < attempt.left
+            last = last or safe or not attempt.budget.timed
+        index = highest if last else ladder.climb(index, step / 1.8)
+        weighing, largest, cost = ladder.rung(index)
+        with attempt.stage(attempt.left if last else 3 * step):
             _by_counting(weighing, largest)
-        if last or reached == len(sizes) - 1:
-            if 4 * cost < attempt.left:
+        if last or index == ladder.top:
+            if 4 * cost < attempt.left and not attempt.over:
                 by_column_generation(weighing, largest)
             return
+        step *= _STEP_RATIO

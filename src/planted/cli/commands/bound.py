@@ -21,7 +21,8 @@ def _describe(result: "LowerBound | UpperBound", goal: int | None) -> tuple[dict
     record = {"quantity": name, quantity.claim: bound, "method": result.method, "stopped_by": result.stopped_by}
     rows = {quantity.claim.replace("_", " "): f"{bound} (proved: {quantity.statement(bound)})", "method": result.method}
     if isinstance(result, UpperBound):
-        record["lower_bound"] = rows["largest met"] = len(result.positions)
+        record["lower_bound"] = len(result.positions)
+        rows["largest met"] = str(len(result.positions))
     if "m" in result.details:
         rows["method"] += f", m = {result.details['m']}"
     if "f_estimate" in result.details:
