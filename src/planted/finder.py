@@ -85,7 +85,9 @@ def _search(
         return search.run(effort, timed=budget.timed), None
 
     def prove(members: Array, budget: Budget) -> UpperBound:
-        return prove_maximum(dense, members, budget, key, complement_of=graph if independent else None)
+        return prove_maximum(
+            dense, members, budget, key, complement=sparse, complement_of=graph if independent else None
+        )
 
     bound = None
     if count is None or k:  # With a count and no k, the search would settle for what the glance has seen.

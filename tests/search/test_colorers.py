@@ -7,6 +7,7 @@ from oracles import chromatic_number, conflicts, from_networkx
 
 from planted import ErdosRenyi, PlantedColoring
 from planted.runtime.budget import Budget
+from planted.search.annealing import anneal
 from planted.search.descent import Descent, polish
 from planted.search.dsatur import dsatur
 from planted.search.reductions import color_in_order, hard_parts
@@ -56,3 +57,10 @@ def test_polish_dissolves_a_class_made_of_strays():
     labels[:3] = [12, 13, 14]
     polished = polish(sample.graph, labels, Budget(), 0, work=10**6)
     assert conflicts(sample.graph, polished) == 0 and len(set(polished)) == 12
+
+
+@pytest.mark.parametrize("colors", [2, 3])
+def test_annealing_reports_its_conflicts_and_finds_a_sparse_planting(colors):
+    graph = PlantedColoring(2000, 3, p=0.02).sample(rng=0).graph
+    labels, count, _ = anneal(graph.neighbor_lists(), colors, Budget(), 0, sweeps=200)
+    assert count == conflicts(graph, labels) and (count == 0) == (colors == 3)

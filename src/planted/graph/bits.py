@@ -49,6 +49,13 @@ def members(row: Array) -> Array:
     return np.flatnonzero(unpack(row, 64 * len(row)))
 
 
+def set_bits(rows: Array) -> tuple[Array, Array]:
+    """The row and column of every set bit, in order. Empty words are skipped, which keeps sparse graphs quick."""
+    row, word = np.nonzero(rows != 0)
+    at = np.flatnonzero(unpack(rows[row, word], 64 * len(row)))
+    return row[at >> 6], 64 * word[at >> 6] + (at & 63)
+
+
 def as_row(vertices: Array, n: int) -> Array:
     """The bit row of a set of vertices."""
     flags = np.zeros(n, bool)

@@ -90,6 +90,13 @@ class Graph:
         """The positions of a vertex's neighbors, in order."""
         return np.flatnonzero(bits.unpack(self.rows[vertex], self.n))
 
+    def neighbor_lists(self) -> tuple[Array, Array]:
+        """Where each vertex's neighbors start, with the total last; and all the neighbors, vertex by vertex."""
+        require_memory(64 * self.edge_count, f"a list of {self.edge_count:,} edges")
+        step = bits.rows_per_piece(self.rows)
+        pieces = [bits.set_bits(self.rows[start : start + step])[1] for start in range(0, self.n, step)]
+        return np.append(0, np.cumsum(self.degrees())), np.concatenate([np.empty(0, np.int64), *pieces])
+
     def common_neighbors(self, vertex: int) -> Array:
         """The number of neighbors that each vertex shares with `vertex`."""
         return bits.count_within(self.rows, self.rows[vertex])
@@ -99,10 +106,8 @@ class Graph:
         step = max(1, bits.rows_per_piece(self.rows) // 16)
         for start in range(0, self.n, step):
             first, stop = (0, (start + step) // 64 + 1) if lower else (start // 64, None)
-            strip = self.rows[start : start + step, first:stop]
-            row, word = np.nonzero(strip != 0)  # Only these words are unpacked, which keeps sparse graphs quick.
-            at = np.flatnonzero(bits.unpack(strip[row, word], 64 * len(row)))
-            u, v = (row + start)[at >> 6], 64 * (word + first)[at >> 6] + (at & 63)
+            row, column = bits.set_bits(self.rows[start : start + step, first:stop])
+            u, v = row + start, column + 64 * first
             kept = u > v if lower else u < v
             yield np.column_stack((u[kept], v[kept]))
 

@@ -66,13 +66,18 @@ class Peeling:
         self.work = self.drought = self.convinced_at = 0.0
 
     @property
+    def evident(self) -> bool:
+        """Whether enough classes have stood out to expect more."""
+        return len(self.classes) >= _EVIDENT_AFTER
+
+    @property
     def _threshold(self) -> float:
         """The surprise that makes a class.
 
         Once a planting is evident a wrong class costs little, since the endgame dissolves it. The bar then sinks
         during a drought, because the largest classes left may be no larger than a few accidents.
         """
-        if self._strict or len(self.classes) < _EVIDENT_AFTER:
+        if self._strict or not self.evident:
             return BEYOND_CHANCE
         return max(_PLAUSIBLE, _LIKELY - 1.5 * math.log2(1 + 24 * self.drought / self.convinced_at))
 

@@ -8,6 +8,7 @@ from planted.runtime.budget import Budget
 from planted.runtime.effort import SECOND, SHORTEST_STEP, default_effort
 from planted.runtime.streams import derive
 from planted.search.descent import Descent, polish
+from planted.search.portfolio import few_color_trials, suits_annealing
 
 
 class _PeelingTrack:
@@ -49,20 +50,28 @@ class _LocalTrack:
     def __init__(self, best: Incumbent, budget: Budget, key: int) -> None:
         self._best, self._budget, self._key = best, budget, key
         self._descents = [(Descent(best.graph, best.labels, budget, derive(key, "descent")), 1.0)]
+        self._trials = few_color_trials(best.graph, budget, key) if suits_annealing(best.graph) else None
+        self._credit = 0.0
         if best.goal is not None:
             aimed = Descent(best.graph, best.labels, budget, derive(key, "goal"), goal=best.goal)
-            self._descents = [(aimed, 0.8), (self._descents[0][0], 0.2)]
+            self._descents = [(aimed, 0.9), (self._descents[0][0], 0.1)]
 
     def run(self, turn: float) -> float:
         """Take one turn, and return its work."""
         best = self._best
+        self._credit += turn
+        while self._trials and self._credit > 0 and best.settled_by is None and not self._budget.exhausted:
+            found, work = next(self._trials)
+            self._credit -= work
+            if found is not None:
+                best.offer(found, "simulated annealing")
         for descent, share in self._descents:
             descent.offer(best.labels)
             if best.settled_by is None and descent.run(turn * share, best.enough):
                 # A planted coloring may be a class or two away, and must not be taken for it.
                 labels = polish(best.graph, descent.labels, self._budget, self._key, work=turn / 16, floor=best.enough)
                 best.offer(labels, "tabu search")
-        return turn
+        return turn * (2 if self._trials else 1)
 
 
 def _confirm(best: Incumbent, budget: Budget, key: int, work_so_far: float) -> None:
@@ -81,15 +90,17 @@ def take_turns(best: Incumbent, budget: Budget, key: int, *, effort: float, peel
         return
     peeler = _PeelingTrack(best, budget, derive(key, "peel")) if peel else None
     searcher = _LocalTrack(best, budget, derive(key, "local")) if local else None
-    # Local search gets most of the work unless the graph is too large for it to compete.
-    local_share = 0.5 if extraction_cost(best.graph.n, best.graph.density) else 4
+    # Local search gets most of the work, unless the graph is too large for it to compete or classes are turning up.
+    local_share = 0.5 if extraction_cost(best.graph.n, best.graph.density) else 8
     turn, spent, allowed = peeler.shortest_turn() if peeler else 4 * SHORTEST_STEP, 0.0, effort
     while best.settled_by is None and not budget.exhausted and (budget.timed or spent < allowed - effort / 20):
         turn = turn if budget.timed else min(turn, (allowed - spent) / (1.5 + local_share))
         if peeler:
             known, convinced_at = len(peeler.peeling.classes), peeler.peeling.convinced_at
             spent += peeler.run(turn, completing=not local)
-            turn = peeler.shortest_turn() if len(peeler.peeling.classes) > known else turn
+            if len(peeler.peeling.classes) > known:
+                turn = peeler.shortest_turn()
+                local_share = min(local_share, 2) if peeler.peeling.evident else local_share
             allowed = spent + effort if peeler.peeling.convinced_at > convinced_at else allowed
         if searcher and best.settled_by is None:
             spent += searcher.run(turn * local_share)

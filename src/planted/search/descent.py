@@ -9,7 +9,8 @@ from planted.graph.partitions import canonical_labels, class_count, movable
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
 from planted.runtime.streams import derive
-from planted.search.memetic import evolve, repair
+from planted.search.memetic import repair
+from planted.search.portfolio import fit_colors
 from planted.search.reductions import color_in_order, hard_parts
 from planted.search.tabu import affordable
 
@@ -31,7 +32,7 @@ def _recolor(graph: Graph, labels: Array, colors: int, budget: Budget, key: int)
         found = canonical_labels(labels[part])
         if found.max() >= colors:
             piece = graph if len(part) == graph.n else graph.subgraph(part, budget)
-            found = yield from evolve(piece, _without_weakest(piece, found, colors), colors, budget, derive(key, i))
+            found = yield from fit_colors(piece, _without_weakest(piece, found, colors), colors, budget, derive(key, i))
         out[part] = found
     color_in_order(graph, out, easy)
     return out

@@ -1,21 +1,23 @@
 """Two colorings that breed and improve by tabu search, with an elder for variety (after Moalic and Gondran, 2018)."""
 
 import math
-from collections.abc import Generator
+from collections.abc import Iterator
+from typing import TypeAlias
 
 import numpy as np
 
 from planted.graph import Graph
 from planted.runtime.budget import Budget
-from planted.runtime.effort import SECOND, SHORTEST_STEP
+from planted.runtime.effort import SHORTEST_STEP
 from planted.runtime.jit import Array, kernel
 from planted.runtime.streams import derive, random_below
 from planted.search.tabu import tabu_search
 
+Step: TypeAlias = tuple[Array | None, int]
+"""A proper coloring, if one was found, and the work done."""
+
 _CYCLE = 10  # Generations between visits of the elder.
-_SHORT_TENURE = 10
-_STRETCH = 10
-_LONGEST_RUN = SECOND // 4
+SHORT_TENURE = 10
 
 
 @kernel
@@ -64,61 +66,30 @@ def _improve(
     return [result[0] for result in results], [result[1] for result in results], sum(result[2] for result in results)
 
 
-def _breed(
+def breed(
     graph: Graph, colors: int, budget: Budget, key: int, *, length: int, tenure: int, generations: int = 1 << 62
-) -> Generator[int, None, tuple[Array | None, int]]:
-    """Evolve one fresh pair until it is proper, or has become alike. Return the coloring and the generations used."""
+) -> Iterator[Step]:
+    """Evolve one fresh pair until the two have become alike."""
     pair = [np.full(graph.n, -1)] * 2
     elder, champion, record = None, pair[0], math.inf
     for generation in range(1, generations + 1):
         pair, conflicts, work = _improve(
             graph, pair, colors, budget, derive(key, generation), length=length, tenures=(tenure, tenure)
         )
-        yield work
         best = conflicts.index(min(conflicts))
-        if conflicts[best] == 0:
-            return pair[best], generation
+        yield pair[best] if conflicts[best] == 0 else None, work
         if conflicts[best] < record:
             record, champion = conflicts[best], pair[best]
         if generation % _CYCLE == 0:
             pair[0] = pair[0] if elder is None else elder
             elder, record = champion, math.inf
         if _alike(pair[0], pair[1], colors):
-            break
+            return
         pair = [_child(pair[i], pair[1 - i], colors, derive(key, generation, "cross", i)) for i in range(2)]
-    return None, generation
 
 
-def repair(
-    graph: Graph, start: Array, colors: int, budget: Budget, key: int, *, length: int
-) -> tuple[Array | None, int]:
-    """Two tabu runs from `start`, where −1 marks a vertex still to place. A proper coloring or None, and the work."""
-    tenures = (_SHORT_TENURE, 3 * _SHORT_TENURE)
+def repair(graph: Graph, start: Array, colors: int, budget: Budget, key: int, *, length: int) -> Step:
+    """Two tabu runs from `start`, where −1 marks a vertex still to place."""
+    tenures = (SHORT_TENURE, 3 * SHORT_TENURE)
     pair, conflicts, work = _improve(graph, [start, start], colors, budget, key, length=length, tenures=tenures)
     return pair[conflicts.index(0)] if 0 in conflicts else None, work
-
-
-def evolve(graph: Graph, start: Array, colors: int, budget: Budget, key: int) -> Generator[int, None, Array]:
-    """Search for a proper coloring with `colors` colors until one is found, yielding the work of each step.
-
-    Each attempt repairs `start`, then breeds a pair with short tenures, which suits dense random graphs. Then it makes
-    as much work of long runs with long tenures, in which a sparse graph's hidden coloring freezes out without flaws.
-    Runs lengthen from one attempt to the next, so that no length has to be chosen for the graph.
-    """
-    length = min(14 * graph.n**2, _LONGEST_RUN)
-    while True:
-        found, work = repair(graph, start, colors, budget, key, length=2 * length)
-        yield work
-        if found is None:
-            found, generations = yield from _breed(
-                graph, colors, budget, derive(key, "short"), length=length, tenure=_SHORT_TENURE
-            )
-        while found is None and generations > 0:
-            long = min(_STRETCH * length, _LONGEST_RUN)
-            found, used = yield from _breed(
-                graph, colors, budget, derive(key, generations), length=long, tenure=graph.n // 3 + 1, generations=3
-            )
-            generations -= used * _STRETCH
-        if found is not None:
-            return found
-        length, key = min(2 * length, _LONGEST_RUN), derive(key, "next")

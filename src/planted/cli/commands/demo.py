@@ -5,7 +5,7 @@ import click
 from planted.cli import options, output
 from planted.cli.solutions import as_lines, as_record
 
-_VERTICES, _COLORS = 400, 10
+_VERTICES, _COLORS = 500, 15
 
 
 @click.command()
@@ -22,7 +22,8 @@ def command(plot: str, seed: int, workers: int | None, time_limit: float | None,
     from planted.verification import verify
 
     picture_format(plot)
-    output.note("a first run compiles the kernels, which takes about 20 seconds; later runs reuse them")
+    if not as_json:
+        click.echo(f"Hiding {_COLORS} colors in a random graph of {_VERTICES} vertices. (A first run also compiles.)")
     sample = PlantedColoring(_VERTICES, _COLORS).sample(rng=seed, workers=workers)
     graph = sample.graph
     with output.progress_bar() as progress:
@@ -32,7 +33,6 @@ def command(plot: str, seed: int, workers: int | None, time_limit: float | None,
     verdicts = [verify(graph, solution.labels), verify(graph, solution.certificate)]
     save_before_and_after(graph, solution.labels, plot)
     lines = [
-        f"Hid {_COLORS} colors in a random graph of {graph.n} vertices and {graph.edge_count:,} edges.",
         "The solver was given the graph alone:\n",
         *as_lines(solution),
         "",
