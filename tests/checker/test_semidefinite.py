@@ -7,7 +7,7 @@ from planted.runtime.budget import Budget
 
 def accepts(matrix, budget=None):
     largest = int(np.abs(matrix).max(initial=1))
-    return is_semidefinite(lambda start, stop: matrix[start:, start:stop], len(matrix), largest, budget or Budget())
+    return is_semidefinite(lambda rows, columns: matrix[rows, columns], len(matrix), largest, budget or Budget())
 
 
 @pytest.mark.parametrize("n", [2, 7, 255, 256, 257, 600])
@@ -23,6 +23,23 @@ def test_the_margin_suffices_and_the_least_deficit_is_caught(n, rank):
     assert not accepts(gram - identity)
 
 
+def test_a_fault_between_distant_rows_is_caught():
+    matrix = 100 * np.eye(600, dtype=np.int64)
+    matrix[3, 590] = matrix[590, 3] = 99
+    assert accepts(matrix)
+    matrix[3, 590] = matrix[590, 3] = 101
+    assert not accepts(matrix)
+
+
+def test_a_wrong_panel_cannot_make_it_accept(monkeypatch):
+    """With no panel, each corner factors well, and only the remainder below it shows the fault."""
+    monkeypatch.setattr(np.linalg, "inv", np.zeros_like)
+    matrix = 100 * np.eye(300, dtype=np.int64)
+    assert accepts(matrix)
+    matrix[3, 290] = matrix[290, 3] = 101
+    assert not accepts(matrix)
+
+
 def test_a_wrong_factor_cannot_make_it_accept(monkeypatch):
     indefinite = np.array([[2, 3], [3, 2]])
     for factor in (
@@ -33,7 +50,6 @@ def test_a_wrong_factor_cannot_make_it_accept(monkeypatch):
         np.eye(2) * 1e30,
     ):
         monkeypatch.setattr(np.linalg, "cholesky", lambda _, factor=factor: np.array(factor, float))
-        monkeypatch.setattr(np.linalg, "inv", lambda matrix: matrix)
         assert not accepts(indefinite)
 
 

@@ -56,7 +56,7 @@ def test_the_trace_polynomial_is_exact():
     assert trace_polynomial(graph, 2, 30) == trace / Fraction(7, 2) ** 60
 
 
-@pytest.mark.parametrize("m", [1, 2, 3, 6])
+@pytest.mark.parametrize("m", [1, 2, 3, 6, 11])
 def test_trace_says_no_exactly_when_the_polynomial_is_below_one(m):
     graph = random_graph(120, 0.5, 0)
     for q in range(1, 8):
@@ -65,10 +65,10 @@ def test_trace_says_no_exactly_when_the_polynomial_is_below_one(m):
         assert bound.details == {"m": m, "f_estimate": pytest.approx(float(f))}
 
 
-def test_trace_chooses_the_least_degree_that_refutes():
+def test_trace_chooses_the_least_power_of_two_that_refutes():
     graph = random_graph(120, 0.5, 0)
     m = lower_bound(graph, 4, method="trace").details["m"]
-    assert trace_polynomial(graph, 4, m) < 1 <= trace_polynomial(graph, 4, m - 1)
+    assert trace_polynomial(graph, 4, m) < 1 <= trace_polynomial(graph, 4, m // 2)
 
 
 def test_trace_refutes_a_clique_as_in_remark_2_15():

@@ -5,6 +5,7 @@ in integers; `check` then decides whether it gives it. A lower bound on an induc
 """
 
 import math
+import operator
 import warnings
 from abc import ABC, abstractmethod
 from fractions import Fraction
@@ -14,7 +15,7 @@ import numpy as np
 from planted.checker.colorings import search_colorings
 from planted.checker.fields import Fields
 from planted.checker.heavy_sets import MAX_WEIGHT, HeavySearch
-from planted.checker.semidefinite import blas_threads, factoring_work, is_semidefinite
+from planted.checker.semidefinite import factoring_work, is_semidefinite
 from planted.checker.solutions import check_partition, check_sets
 from planted.checker.verdict import Outcome
 from planted.graph import Graph, bits
@@ -32,7 +33,7 @@ MAX_COORDINATE = 2**14
 
 _DAY = 86_400
 _SLOW = 5 * SECOND
-_COLUMNS_AT_ONCE = 256
+_ROWS_AT_ONCE = 256
 
 
 class Proof(ABC):
@@ -123,19 +124,19 @@ class _Matrix(Proof):
             triangle[np.triu(self.graph.to_numpy())] = values
             self.on_edges = triangle + triangle.T
 
-    def _rows(self, start: int, stop: int, first_column: int) -> Array:
-        adjacent = bits.unpack(self.graph.rows[start:stop], self.n)[:, first_column:]
-        rows = np.where(adjacent, self.on_edges[start:stop, first_column:], np.int64(self.elsewhere))
-        np.fill_diagonal(rows[:, start - first_column :], self.diagonal)
-        return rows
+    def _block(self, rows: slice, columns: slice) -> Array:
+        words = self.graph.rows[rows, columns.start // 64 : -(-columns.stop // 64)]  # Blocks start on a whole word.
+        adjacent = bits.unpack(words, columns.stop - columns.start)
+        block = np.where(adjacent, self.on_edges[rows, columns], np.int64(self.elsewhere))
+        both = np.arange(max(rows.start, columns.start), min(rows.stop, columns.stop))
+        block[both - rows.start, both - columns.start] = self.diagonal
+        return block
 
     def check(self, budget: Budget, *, work_limit: float = math.inf, announce: bool = False) -> Outcome:
         work = factoring_work(self.n)
         if announce and work > 4 * _SLOW:
             _warn(f"factors a matrix of {self.n:,} rows, and may take {_duration(work, budget)}")
-        with blas_threads(budget.workers if self.n > 1500 else 1):
-            proved = is_semidefinite(lambda start, stop: self._rows(start, stop, start).T, self.n, self.largest, budget)
-        return Outcome(proved, [], work)
+        return Outcome(is_semidefinite(self._block, self.n, self.largest, budget), [], work)
 
 
 class Hoffman(_Matrix):
@@ -145,9 +146,9 @@ class Hoffman(_Matrix):
         self._read_matrix(fields, 0)
         x = fields.integers("vector", -MAX_COORDINATE, MAX_COORDINATE, self.n)
         form = 0
-        for start in range(0, self.n, _COLUMNS_AT_ONCE):
-            stop = min(self.n, start + _COLUMNS_AT_ONCE)
-            form += sum(map(int.__mul__, x[start:stop].tolist(), (self._rows(start, stop, 0) @ x).tolist()))
+        for start in range(0, self.n, _ROWS_AT_ONCE):
+            rows = slice(start, min(self.n, start + _ROWS_AT_ONCE))
+            form += sum(map(operator.mul, x[rows].tolist(), (self._block(rows, slice(0, self.n)) @ x).tolist()))
         self.ratio = Fraction(form, self.diagonal * max(1, int(x @ x)))
         self.bound = math.ceil(self.ratio)
 

@@ -8,7 +8,7 @@ way to it (by Cauchy-Schwarz, from the row norms of L), so float64 arithmetic co
 import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -43,36 +43,44 @@ def factoring_work(n: int) -> float:
     return n**3 / 250 + 25 * n**2
 
 
-def is_semidefinite(columns: Callable[[int, int], Array], n: int, largest: int, budget: Budget) -> bool:
+def is_semidefinite(block: Callable[[slice, slice], Array], n: int, largest: int, budget: Budget) -> bool:
     """Whether a symmetric integer matrix M is proved positive semidefinite. False proves nothing.
 
-    ``columns(start, stop)`` gives ``M[start:, start:stop]`` as float64, and no entry exceeds `largest` < 2^51 in
-    size. Takes n³/3 operations and 8n² bytes.
+    ``block(rows, columns)`` gives that part of M, and no entry exceeds `largest` < 2^51 in size. Takes n³/3 operations
+    and 8n² bytes.
     """
     scale = 2.0 ** (_ENTRY_BITS - largest.bit_length())
     reserve = margin(n) * largest * scale / 2  # Held back on the diagonal, to dominate the rounding of L.
     factor = np.zeros((n, n))
-    diagonal, off_diagonal, row_norms = np.zeros(n), np.zeros(n), np.zeros(n)
-    for start in range(0, n, _BLOCK):
-        if budget.exhausted:
-            return False
-        budget.report("checking a matrix", start, n)
-        stop = min(n, start + _BLOCK)
-        width = stop - start
-        rest = columns(start, stop) * scale - factor[start:, :start] @ factor[start:stop, :start].T
-        try:
-            corner = np.linalg.cholesky(rest[:width] - reserve * np.eye(width))
-        except np.linalg.LinAlgError:
-            return False
-        panel = np.rint(np.vstack([corner, rest[width:] @ np.linalg.inv(corner).T]))
-        row_norms[start:] += np.einsum("ij,ij->i", panel, panel)
-        if not (row_norms <= _ROW_NORM_LIMIT).all():
-            return False
-        factor[start:, start:stop] = panel
-        rest -= panel @ panel[:width].T
-        diagonal[start:stop] = rest.diagonal()
-        np.fill_diagonal(rest, 0)
-        np.abs(rest, out=rest)
-        off_diagonal[start:] += rest.sum(axis=1)
-        off_diagonal[start:stop] += rest[width:].sum(axis=0)  # The mirror images of the entries below the corner.
-    return bool((off_diagonal <= diagonal).all() and (diagonal < 2.0**53).all())
+    diagonal, off_diagonal = np.zeros(n), np.zeros(n)  # E's diagonal, and the sum of |E| over the rest of each row.
+
+    def remainder(rows: slice, columns: slice) -> Array:
+        return block(rows, columns) * scale - factor[rows, : columns.start] @ factor[columns, : columns.start].T
+
+    def eliminate(columns: slice, inverse: Array, rows: slice) -> Array:
+        rest = remainder(rows, columns)
+        factor[rows, columns] = np.rint(rest @ inverse.T)
+        sizes = np.abs(rest - factor[rows, columns] @ factor[columns, columns].T)
+        off_diagonal[rows] += sizes.sum(axis=1)
+        return sizes.sum(axis=0)  # For the mirror image of this block.
+
+    spans = [slice(start, min(n, start + _BLOCK)) for start in range(0, n, _BLOCK)]
+    with blas_threads(1):
+        for done, columns in enumerate(spans):
+            if budget.exhausted:
+                return False
+            budget.report("checking a matrix", columns.start, n)
+            rest = remainder(columns, columns)
+            try:
+                corner = np.linalg.cholesky(rest - reserve * np.eye(len(rest)))
+            except np.linalg.LinAlgError:
+                return False
+            factor[columns, columns] = np.rint(corner)
+            rest -= factor[columns, columns] @ factor[columns, columns].T
+            diagonal[columns] = rest.diagonal()
+            np.fill_diagonal(rest, 0)
+            off_diagonal[columns] += np.abs(rest).sum(axis=1)
+            if below := spans[done + 1 :]:
+                off_diagonal[columns] += sum(budget.map(partial(eliminate, columns, np.linalg.inv(corner)), below))
+    exact = (np.einsum("ij,ij->i", factor, factor) <= _ROW_NORM_LIMIT).all()
+    return bool(exact and (off_diagonal <= diagonal).all())

@@ -7,15 +7,13 @@ bound is tried.
 
 import math
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 from typing import Any
 
 import numpy as np
 
 from planted.checker.proofs import MAX_COORDINATE
-from planted.checker.semidefinite import blas_threads, margin
+from planted.checker.semidefinite import margin
 from planted.refutation.attempt import Attempt
-from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
 from planted.runtime.memory import available_memory
 
@@ -81,11 +79,6 @@ def offer_lovasz(attempt: Attempt, method: str, vertices: Array, on_edges: Array
         if not attempt.improves(size if attempt.upper else -(-len(vertices) // size)) or attempt.budget.exhausted:
             return
         attempt.offer(method, lovasz_proof(on_edges, size + 1) | attempt.naming(vertices))
-
-
-def eigen_threads(n: int, budget: Budget) -> AbstractContextManager[Any]:
-    """The BLAS threads for a dense eigensolver. A few gain little on it, and stall it badly on a busy machine."""
-    return blas_threads(budget.workers if n > 2000 and budget.workers >= 4 else 1)
 
 
 def affordable_sizes(attempt: Attempt, work: Callable[[int], float], bytes_per_entry: int) -> list[int]:

@@ -10,13 +10,12 @@ import numpy as np
 
 from planted.checker.fields import Fields
 from planted.checker.proofs import MAX_ENTRY, Hoffman, Lovasz
-from planted.checker.semidefinite import margin
+from planted.checker.semidefinite import blas_threads, margin
 from planted.graph import Graph, GraphLike, as_graph
 from planted.refutation.attempt import Attempt
 from planted.refutation.matrices import (
     affordable_sizes,
     colors_within_reach,
-    eigen_threads,
     hoffman_proof,
     lovasz_proof,
     offer_hoffman,
@@ -45,12 +44,14 @@ def _brackets(
     from planted.refutation.splitting import BYTES_PER_ENTRY, ThetaSolver
 
     require_memory(BYTES_PER_ENTRY * np.dtype(dtype).itemsize / 4 * graph.n**2, f"theta of {graph.n:,} vertices")
+    # A few threads gain little on an eigensolver, and stall it badly on a busy machine.
+    threads = budget.workers if graph.n > 2000 and budget.workers >= 4 else 1
     primals: list[Primal] = []
     duals: list[Dual] = []
-    with eigen_threads(graph.n, budget):
+    with blas_threads(threads):
         solver = ThetaSolver(graph.to_numpy(), labels, dtype)
     for _ in range(_MOST_ROUNDS):
-        with eigen_threads(graph.n, budget):
+        with blas_threads(threads):
             for _ in range(_STEPS_PER_ROUND):
                 budget.report("theta", solver.iterations)
                 if not budget.exhausted:

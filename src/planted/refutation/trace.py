@@ -5,18 +5,22 @@ eigenvalue of at least n/q − 1, so f = Tr(A^2m) / (n/q − 1)^2m is at least 1
 """
 
 import math
+from collections.abc import Iterator
 from fractions import Fraction
 
 import numpy as np
 
+from planted.checker.semidefinite import blas_threads, factoring_work
 from planted.graph import Graph, GraphLike, as_graph
 from planted.refutation.attempt import Attempt
-from planted.refutation.matrices import affordable_sizes, eigen_threads, offer_lovasz, size_within_reach
+from planted.refutation.matrices import affordable_sizes, offer_lovasz, size_within_reach
 from planted.runtime.arguments import check_count
+from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
 from planted.runtime.memory import require_memory
 
 _LARGEST_CHOSEN_M = 256
+_ROWS_AT_ONCE = 512
 
 
 def _signs(graph: Graph) -> Array:
@@ -48,41 +52,74 @@ def trace_polynomial(graph: GraphLike, q: int, m: int) -> Fraction:
     return int(sum(entry * entry for entry in power.entries())) / (Fraction(graph.n, int(q)) - 1) ** (2 * int(m))
 
 
-def _root(magnitudes: Array, m: int) -> float:
-    """Tr(A^2m)^(1/2m), rounded up a little so that f = 1 does not pass for f < 1."""
-    top = float(magnitudes.max())
-    return top * float(((magnitudes / top) ** (2.0 * m)).sum()) ** (0.5 / m) * (1 + 1e-10)
+def _product(left: Array, right: Array, budget: Budget) -> Array:
+    """The product of two symmetric matrices that commute. It is symmetric, so half of it is computed."""
+    out = np.zeros_like(left)
+
+    def fill(start: int, stop: int) -> None:
+        if not budget.exhausted:
+            out[start:stop, :stop] = left[start:stop] @ right[:stop].T
+            out[:start, start:stop] = out[start:stop, :start].T
+
+    with blas_threads(1):
+        budget.split(fill, len(left), grain=_ROWS_AT_ONCE)
+    return out
 
 
-def _apply_rule(attempt: Attempt, vertices: Array, graph: Graph, m: int | None) -> None:
-    n = graph.n
-    attempt.budget.report("eigenvalues")
-    with eigen_threads(n, attempt.budget):
-        magnitudes = np.abs(np.linalg.eigvalsh(_signs(graph)))
+def _roots(graph: Graph, last: int, budget: Budget) -> Iterator[tuple[int, float]]:
+    """Each m that repeated squaring meets on its way to `last`, with Tr(A^2m)^(1/2m) in floating point.
 
-    def bound(m: int) -> int:
-        root = _root(magnitudes, m)
+    Roots are rounded up a little, so that f = 1 does not pass for f < 1.
+    """
+    signs = _signs(graph).astype(np.float64 if graph.n <= 2000 else np.float32)
+    power, m, logarithm = signs.copy(), 1, 0.0
+    while not budget.exhausted:
+        norm = math.sqrt(np.einsum("ij,ij->i", power, power).sum(dtype=np.float64))  # Tr(A^2m) is the norm² of A^m.
+        power /= norm
+        logarithm += math.log(norm)
+        yield m, math.exp(logarithm / m) * (1 + 100 * float(np.finfo(signs.dtype).eps))
+        if m == last:
+            return
+        budget.report("powers of the matrix", m.bit_length(), last.bit_length())
+        if last >> (last.bit_length() - m.bit_length()) == m:
+            power, m, logarithm = _product(power, power, budget), 2 * m, 2 * logarithm
+        else:
+            power, m = _product(power, signs, budget), m + 1
+
+
+def _apply_rule(attempt: Attempt, vertices: Array, graph: Graph, given: int | None) -> None:
+    def bound(root: float) -> int:
         if attempt.upper:  # Remark 2.15: k takes the place of n/q.
             return max(attempt.target, 1 + math.floor(root))
-        return min(attempt.target, math.ceil(n / (1 + root)))
+        return min(attempt.target, math.ceil(graph.n / (1 + root)))
 
-    if m is None:
-        best = bound(_LARGEST_CHOSEN_M)
-        m = next(m for m in range(1, _LARGEST_CHOSEN_M + 1) if bound(m) == best)
-    root = _root(magnitudes, m)
+    m, root = 0, math.inf
+    for degree, latest in _roots(graph, given or _LARGEST_CHOSEN_M, attempt.budget):
+        if degree == given or (given is None and (m == 0 or bound(latest) != bound(root))):
+            m, root = degree, latest
+            if bound(root) == attempt.target:
+                break
+    if m == 0:
+        return
     attempt.details = {"m": m}
-    if attempt.goal is not None and (threshold := (attempt.goal if attempt.upper else n / attempt.goal) - 1) > 0:
+    if attempt.goal is not None and (threshold := (attempt.goal if attempt.upper else graph.n / attempt.goal) - 1) > 0:
         exponent = 2 * m * math.log(root / threshold)
         attempt.details |= {"f_estimate": math.exp(exponent)} if abs(exponent) < 700 else {}
     # f < 1 says that no eigenvalue reaches n/q − 1, and that is what the checker confirms. It rounds the size of a
     # class down, which the polynomial does not: leaving a few vertices out keeps the claim to the paper's.
     if not attempt.upper:
-        vertices = vertices[: bound(m) * size_within_reach(n, math.floor(root))]
+        vertices = vertices[: bound(root) * size_within_reach(graph.n, math.floor(root))]
     offer_lovasz(attempt, "trace", vertices, 1.0, math.floor(root))
 
 
 def by_trace(attempt: Attempt, m: int | None) -> None:
-    """Bound by the polynomial of degree 2m. Without `m`, by the least degree that does as well as any up to 512."""
-    for size in affordable_sizes(attempt, lambda n: 0.06 * n**3 + 60 * n**2, 20):
+    """Bound by the polynomial of degree 2m. Without `m`, the least power of two that does as well as any up to 256."""
+    last = int(m or _LARGEST_CHOSEN_M)
+    products = last.bit_length() + last.bit_count() - 2
+
+    def work(n: int) -> float:
+        return products * n**3 * (0.012 if n <= 2000 else 0.009) / attempt.threads + factoring_work(n)
+
+    for size in affordable_sizes(attempt, work, 20):
         if size > 1 and not attempt.over:
-            _apply_rule(attempt, *attempt.densest(size), m and int(m))
+            _apply_rule(attempt, *attempt.densest(size), m and last)
