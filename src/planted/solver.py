@@ -95,7 +95,9 @@ def _minimize(job: Job, bounds: _Bounds, budget: Budget, key: int, effort: float
     bounds.improve(budget, effort)
     if budget.timed:
         job.search(budget, derive(key, "again"), effort)
-    return job.best.settled_by
+    if bounds.best.lower_bound == job.best.colors:
+        return "optimal"
+    return "planted" if job.best.planted and not budget.exhausted else None
 
 
 def solve(
@@ -132,12 +134,8 @@ def solve(
             bounds.improve(budget.as_ceiling(), effort, q)
         reason = _minimize(job, bounds, budget, key, effort) if q is None else _aim(job, bounds, q, budget, key, effort)
         bound = bounds.best
-        if q is None and bound.lower_bound == job.best.colors:
-            reason = "optimal"
-        elif reason not in ("goal", "refuted"):
-            reason = budget.stopped_by or ("planted" if reason == "planted" else "effort")
         return Solution(
-            **job.report(reason),
+            **job.report(reason or job.cut_short_by(budget)),
             lower_bound=bound.lower_bound,
             bound_method=bound.method,
             certificate=bound.certificate,

@@ -16,7 +16,7 @@ from planted.recovery.methods import METHODS
 from planted.runtime.arguments import check_count, check_effort
 from planted.runtime.budget import Budget, Progress
 from planted.runtime.effort import default_effort
-from planted.runtime.jit import Array
+from planted.runtime.jit import Array, running_seconds
 from planted.runtime.streams import Seed, as_key
 
 
@@ -90,11 +90,19 @@ class Job:
             raise ValueError(
                 f"truth must be {self.graph.n} integer labels, got {self._truth.dtype} of shape {self._truth.shape}"
             )
+        started = running_seconds()
         self.best = Incumbent(self.graph.complement() if cliques else self.graph, q and int(q))
+        # A search that is cut short still copies and colors what is left, and the result must be checked.
+        self._closing_seconds = 2 * (running_seconds() - started)
 
     def search(self, budget: Budget, key: int, effort: float) -> None:
         """Run the method for a multiple of the default effort, or for the budget's time."""
-        self._method(self.best, budget, key, effort=effort * default_effort(self.graph.n))
+        early = budget.share(max(0, 1 - self._closing_seconds / max(budget.seconds_left, 1e-9)))
+        self._method(self.best, early, key, effort=effort * default_effort(self.graph.n))
+
+    def cut_short_by(self, budget: Budget) -> str:
+        """What ended a search that did not settle."""
+        return budget.stopped_by or ("time_limit" if budget.timed and not self.best.final else "effort")
 
     def report(self, stopped_by: str) -> dict[str, Any]:
         """The fields of a `Recovery`, once the checker has accepted the best coloring."""
@@ -167,4 +175,4 @@ def recover(
     with Budget(time_limit=time_limit, workers=workers, progress=progress).interruptible() as budget:
         job = Job(graph, q, method, cliques, truth)
         job.search(budget, as_key(rng), effort)
-        return Recovery(**job.report(job.best.settled_by or budget.stopped_by or "effort"))
+        return Recovery(**job.report(job.best.settled_by or job.cut_short_by(budget)))

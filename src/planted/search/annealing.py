@@ -21,7 +21,7 @@ _LOW_BITS = np.uint64((1 << 20) - 1)
 def _cool(
     starts: Array, ends: Array, labels: Array, counts: Array, sweeps: int, key: int, halt: Array
 ) -> tuple[int, int]:
-    """Anneal `labels` in place from a random coloring, with `sweeps` passes in all. Return the conflicts and the work."""
+    """Anneal `labels` from a random coloring, in `sweeps` passes. Return the conflicts and the work."""
     n, colors = counts.shape
     conflicts = work = draws = 0
     for v in range(n):
