@@ -165,11 +165,14 @@ def test_one_worker_two_workers_and_dask_agree_and_dask_outlives_a_worker(cluste
     assert [(row["trial"], row["status"]) for row in results.rows()] == [(trial, "ok") for trial in range(40)]
 
 
-def test_an_unreachable_scheduler_is_named_and_no_store_is_made(monkeypatch, tmp_path):
+@pytest.mark.parametrize("listening", [False, True])
+def test_an_unreachable_scheduler_is_named_and_no_store_is_made(listening, monkeypatch, tmp_path):
     pytest.importorskip("distributed")
     monkeypatch.setattr(executors, "CONNECT_SECONDS", 0.3)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
+        if listening:
+            unused.listen()
         address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
         with pytest.raises(ConnectionError, match=f"no Dask scheduler answers at {address}"):
             planted.sweep(SEARCH, tmp_path / "store", scheduler=address)

@@ -7,7 +7,7 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -91,6 +91,25 @@ def borrowed_pool(executor: Executor, workers: int | None) -> Pool:
     return Pool(executor, lambda: 2 * workers if workers else _UNKNOWN_WIDTH)
 
 
+def _require_scheduler(address: str) -> None:
+    """Ask who is at `address`. A client would wait forever on a port that answers and then says nothing."""
+    import asyncio
+
+    from distributed import Security, rpc
+
+    async def identity() -> Any:
+        async with rpc(address, connection_args=Security().get_connection_args("client")) as other:
+            return await asyncio.wait_for(other.identity(), CONNECT_SECONDS)
+
+    try:
+        with ThreadPoolExecutor(1) as thread:  # A notebook's own thread already runs an event loop.
+            kind = thread.submit(asyncio.run, identity()).result()["type"]
+    except Exception as error:  # A wrong address or a foreign server can fail in any of Dask's layers.
+        raise ConnectionError(f"no Dask scheduler answers at {address}: {str(error) or 'timed out'}") from error
+    if kind in ("Worker", "Nanny"):
+        raise ConnectionError(f"no Dask scheduler answers at {address}: that is a worker")
+
+
 @contextmanager
 def dask_pool(scheduler: Any, workers: int | None) -> Iterator[Pool]:
     """The workers of the Dask scheduler at an address, or of a cluster object. The client listens on no port."""
@@ -98,19 +117,19 @@ def dask_pool(scheduler: Any, workers: int | None) -> Iterator[Pool]:
         from distributed import Client
     except ImportError:
         raise ValueError('a scheduler needs Dask: install planted with its extra, pip install ".[cluster]"') from None
-    if not scheduler:  # Dask would start a cluster of its own.
-        raise ValueError(f"scheduler must be an address such as tcp://127.0.0.1:8786, got {scheduler!r}")
-    try:
-        client = Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise ConnectionError(f"no Dask scheduler answers at {scheduler}: {error or 'timed out'}") from None
+    address = getattr(scheduler, "scheduler_address", scheduler)
+    if not isinstance(address, str) or not address:
+        raise ValueError(f"scheduler must be a Dask cluster or an address such as 127.0.0.1:8786, got {scheduler!r}")
+    if address is scheduler:
+        _require_scheduler(address)
+    client = Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
 
     def width() -> int:
         if client.status != "running":
-            raise ConnectionError(f"lost the Dask scheduler at {scheduler}; the finished trials are stored")
+            raise ConnectionError(f"lost the Dask scheduler at {address}; the finished trials are stored")
         return workers or max(_UNKNOWN_WIDTH, 2 * threads)
 
     with client:
         if not (threads := sum(client.nthreads().values())):
-            warnings.warn(f"the scheduler at {scheduler} has no workers yet; waiting for them", stacklevel=2)
+            warnings.warn(f"the scheduler at {address} has no workers yet; waiting for them", stacklevel=2)
         yield Pool(client.get_executor(pure=False), width)

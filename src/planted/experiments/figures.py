@@ -125,7 +125,8 @@ def plot(
     if kind not in KINDS:
         raise ValueError(f"kind must be one of {', '.join(KINDS)}, got {kind!r}")
     picture_format(path)
-    results, panels, fits = as_results(results), [], []
+    results, fits = as_results(results), []
+    panels: list[_Panel] = []
     if not len(results):
         raise ValueError("there are no trials to draw")
     for title, part in results.split(["task", "model"]):

@@ -117,11 +117,11 @@ def make_cell(task: str, seed: int, model: Choice, method: Choice, point: Mappin
     if "method" in options:
         options["method"] = method.name
     parameters = {"task": task, "model": model.name, **of_model}
-    key = derive(as_key(seed), json.dumps({**of_model, "model": model.name}, sort_keys=True))
+    stream = derive(as_key(seed), json.dumps({**of_model, "model": model.name}, sort_keys=True))
     parameters |= {name: value for name, value in options.items() if value is not None}
     if codes := [choice.code for choice in (model, method) if choice.code]:
         parameters["code"] = "+".join(codes)
     n = of_model.get("n", getattr(built, "n", 0))
-    cell = Cell(task, built, options, method.own, {**parameters, "seed": seed}, key, TASKS[task].memory(n))
+    cell = Cell(task, built, options, method.own, {**parameters, "seed": seed}, stream, TASKS[task].memory(n))
     _check(cell, method)
     return cell

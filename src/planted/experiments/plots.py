@@ -40,18 +40,18 @@ def _finish(ax: "Axes") -> None:
         ax.legend(fontsize="small")
 
 
-def log_axis(axis: Any, values: Iterable[float]) -> None:
-    """Make `axis` logarithmic, with plain numbers on it: `values` themselves if they are few."""
+def log_axis(axis: Any, values: Iterable[float] = ()) -> None:
+    """Make `axis` logarithmic, with plain numbers on it: `values` themselves if they are given and few."""
     from matplotlib import ticker
 
     axis.axes.set(**{f"{axis.axis_name}scale": "log"})
-    marks = sorted(set(values))
-    if marks[-1] > 300 * marks[0] or marks[-1] >= 1e6:
+    marks, (low, high) = sorted(set(values)), axis.get_view_interval()
+    if high > 500 * low or high >= 1e6:
         return
-    if len(marks) <= _MOST_TICKS and np.all(np.diff(np.log(marks)) > np.log(marks[-1] / marks[0]) / 12):
+    if 0 < len(marks) <= _MOST_TICKS and np.all(np.diff(np.log(marks)) > np.log(high / low) / 12):
         axis.set_ticks(marks)
     else:
-        axis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if marks[-1] > 10 * marks[0] else (1, 1.5, 2, 3, 5, 7)))
+        axis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if high > 12 * low else (1, 1.5, 2, 3, 5, 7)))
     axis.set_major_formatter(ticker.StrMethodFormatter("{x:,g}"))
     axis.set_minor_formatter(ticker.NullFormatter())
 
@@ -59,7 +59,7 @@ def log_axis(axis: Any, values: Iterable[float]) -> None:
 def draw_curve(ax: "Axes", curve: Curve, x: Array, **style: Any) -> None:
     """One curve against `x`, with its band."""
     [line] = ax.plot(x, curve.y, **{"marker": "o", "markersize": 4, **style})
-    ax.fill_between(x, curve.low, curve.high, color=line.get_color(), alpha=0.15, linewidth=0)
+    ax.fill_between(x, curve.low, curve.high, color=line.get_color(), alpha=0.12, linewidth=0)
 
 
 def plot_success(
@@ -182,10 +182,9 @@ def plot_exponent(results: ResultsLike, ax: "Axes", *, x: str | None = None, y: 
     if not fits:
         raise refusal
     crossings = np.array([crossing for fit in fits for crossing in fit.crossings], float)
-    ends = crossings[:, 2].min() / 1.5, crossings[:, 3].max() * 1.5
+    ax.set_ylim(crossings[:, 2].min() / 1.5, crossings[:, 3].max() * 1.5)
     log_axis(ax.xaxis, crossings[:, 0])
-    log_axis(ax.yaxis, np.geomspace(*ends, 2 * _MOST_TICKS))
-    ax.set_ylim(ends)
+    log_axis(ax.yaxis)
     _draw_thresholds(ax, results, x, np.array([crossings[:, 0].min(), crossings[:, 0].max()]))
     ax.set(xlabel="n", ylabel=f"{x} at which {y} crosses 1/2")
     _finish(ax)

@@ -97,7 +97,7 @@ def _cells(task: str, seed: int, axes: dict[str, Any]) -> tuple[list[Cell], list
         raise ValueError(f"a grid may have at most {MAX_CELLS:,} cells, got {count:,}")
     found: dict[str, tuple[Cell, dict[str, str]]] = {}
     for model, *chosen, method in itertools.product(models, *values, methods):
-        point = dict(zip(axes, chosen, strict=True))
+        point: dict[str, Any] = dict(zip(axes, chosen, strict=True))
         try:
             cell = make_cell(task, seed, model, method, point)
         except (TypeError, ValueError) as error:

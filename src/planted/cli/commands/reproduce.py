@@ -9,7 +9,7 @@ from planted.cli import options, output
 @click.option(
     "-o", "--output", "path", type=options.OutputPath(), default="report.html", show_default=True, help="The page."
 )
-@click.option("--full", is_flag=True, help="Larger graphs and more trials: about twenty times the work.")
+@click.option("--full", is_flag=True, help="Larger graphs and more trials: over ten times the work.")
 @click.option("--quick", is_flag=True, help="Small graphs and few trials: a rough page in seconds.")
 @options.seed
 @options.workers

@@ -99,6 +99,10 @@ def command(
     options.check_files(inputs=[spec], outputs=[store, csv], as_json=as_json)
     from planted.experiments import sweep
 
+    if settings["scheduler"] is not None:
+        import logging
+
+        logging.disable(logging.ERROR)  # Dask logs a traceback for each fault that the sweep reports in a line.
     with output.progress_bar() as progress:
         results = sweep(spec, store, progress=progress, **settings)
     if csv is not None:

@@ -60,7 +60,7 @@ def reproduce(
     path : path, optional
         The page to write.
     full : bool
-        Larger graphs and more trials, for about twenty times the work.
+        Larger graphs and more trials, for over ten times the work.
     quick : bool
         Small graphs and few trials, to see the page in seconds. Its estimates are rough.
     rng, workers, progress

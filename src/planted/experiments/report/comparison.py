@@ -4,11 +4,12 @@ import math
 from typing import Any
 
 import numpy as np
+from scipy.stats import binom
 
 from planted.experiments.curves import Curve, curves_of
 from planted.experiments.exponents import Crossing, ThresholdFit, fit_threshold
 from planted.experiments.plots import draw_curve, draw_fit, log_axis
-from planted.experiments.report.lab import Lab, Section, finish, listed, new_figure
+from planted.experiments.report.lab import Lab, Section, finish, listed, new_figure, steady_from
 from planted.experiments.results import Results
 from planted.runtime.jit import Array
 
@@ -48,58 +49,69 @@ def _title_picture(results: Results, sizes: list[int], fits: dict[str, Threshold
             curve, k = _by_class_size(results, model, n, _FOUND)
             draw_curve(ax, curve, k / math.sqrt(n), color=shades(shade), marker=marker, label=f"n = {n:,}")
         ax.axvline(1, color="black", linestyle="--", linewidth=1)
+        ax.legend(loc="lower center", bbox_to_anchor=(0.62, 0), fontsize="small")
         ax.set(title=name.capitalize(), xlabel="class size k / √n", ylabel="share recovered", ylim=(-0.03, 1.03))
         draw_fit(last, fits[model], f"{model}: ", color=shades(0.75))
-    sides[1].set_xlim(left := min(ax.get_xlim()[0] for ax in sides), right := max(ax.get_xlim()[1] for ax in sides))
-    sides[0].set_xlim(left, right)
+    sides[1].sharex(sides[0])
     last.plot(sizes, np.sqrt(sizes), "k--", linewidth=1, label="k = √n")
     log_axis(last.xaxis, sizes)
-    log_axis(last.yaxis, np.geomspace(*last.get_ylim(), 20))
+    last.set_ylim(top=1.5 * math.sqrt(sizes[-1]))
+    log_axis(last.yaxis)
     last.set(title="Where half are recovered", xlabel="n", ylabel="class size k")
     return finish(figure)
 
 
+def _largest_class(n: int, size: float) -> int:
+    """The median size of the largest class, if the classes of a coloring were independent."""
+    return int(binom.ppf(0.5 ** (size / n), n, size / n))
+
+
+def _comparison(pairs: list[tuple[Crossing, Crossing]]) -> list[dict[str, Any]]:
+    def shown(crossing: Crossing) -> str:
+        return f"{crossing.value:.1f} ({crossing.low:.1f} to {crossing.high:.1f})"
+
+    return [
+        {
+            "n": coloring.n,
+            "√n": round(math.sqrt(coloring.n), 1),
+            "k at one half, clique": shown(clique),
+            "k at one half, coloring": shown(coloring),
+            "its largest class, about": _largest_class(coloring.n, coloring.value),
+        }
+        for coloring, clique in pairs
+    ]
+
+
 def _title(results: Results, sizes: list[int], trials: int, effort: float) -> Section:
     fits = {model: _fit(results, model) for model in _NAMES}
-    clique = {crossing.n: crossing for crossing in fits["clique"].crossings}
-    pairs = [(crossing, clique[crossing.n]) for crossing in fits["coloring"].crossings if crossing.n in clique]
-    ratios = [coloring.value / one.value for coloring, one in pairs]
+    cliques = {crossing.n: crossing for crossing in fits["clique"].crossings}
+    pairs = [(crossing, cliques[crossing.n]) for crossing in fits["coloring"].crossings if crossing.n in cliques]
+    (coloring, clique), n = pairs[-1], pairs[-1][0].n
     exponents = [f"{fit.exponent:.2f} ({fit.interval[0]:.2f} to {fit.interval[1]:.2f})" for fit in fits.values()]
-    close = min(ratios) > 1 / 2 and max(ratios) < 2
+    verdict = "Not measurably, at these sizes."
+    if coloring.high < clique.low:
+        verdict = f"Somewhat, at these sizes: by a factor of {clique.value / coloring.value:.1f} at n = {n:,}."
     return Section(
         name="title",
         title="The answer: planted coloring beside planted clique",
-        claim="No. Hiding n/k cliques that cover the graph, which is a planted coloring of its complement, does not make "
-        "them easier to recover than one clique: both need a class size k of about √n.",
-        experiment=f"The default search of each problem, told q or k, at {effort:g} of its default effort, on {trials} "
+        claim="No, in the limit. Cliques that cover the graph, which are a planted coloring of its complement, are no "
+        "easier to recover than one clique: both need a class size k of about √n, up to factors of n^o(1).",
+        experiment=f"Each problem's default search, told q or k, at {effort:g} of its default effort, on {trials} "
         "graphs a point. A graph counts as recovered if 90% of the planted vertices are placed correctly.",
-        finding=f"{'No, beyond a small factor. ' * close}Half the colorings are recovered at a class size of "
-        f"{min(ratios):.2f} to {max(ratios):.2f} times that which a single clique needs, although the graph holds "
-        f"{pairs[-1][0].n / pairs[-1][0].value:.0f} classes at n = {pairs[-1][0].n:,}. The estimated exponent of that "
-        f"size is {exponents[0]} for coloring and {exponents[1]} for clique.",
-        finite_size=f"The search passes √n in both problems: at n = {pairs[-1][0].n:,} it reaches "
-        f"{listed(f'{crossing.value / math.sqrt(crossing.n):.2f}√n' for crossing in pairs[-1])}. Fixing one more vertex "
-        "of a class gains a factor √2 for about n times the work, which changes no exponent in the limit. Here a few "
-        f"such factors cover most of the way from √n = {math.sqrt(sizes[-1]):.0f} down to 2 log₂ n = "
-        f"{2 * math.log2(sizes[-1]):.0f}, about the size of a clique by chance, so the fitted exponents need not be 1/2.",
-        table=[
-            {
-                "n": coloring.n,
-                **{
-                    f"k at one half, {model}": f"{crossing.value:.1f} ({crossing.low:.1f} to {crossing.high:.1f})"
-                    for model, crossing in zip(_NAMES, (coloring, one), strict=True)
-                },
-                "√n": round(math.sqrt(coloring.n), 1),
-            }
-            for coloring, one in pairs
-        ],
+        finding=f"{verdict} Half the colorings are recovered at a mean class size of "
+        f"{listed(f'{ours.value / theirs.value:.2f}' for ours, theirs in pairs)} times the size that a single clique "
+        f"needs, for n = {listed(ours.n for ours, _ in pairs)}. The estimated exponent of that size is {exponents[0]} "
+        f"for coloring and {exponents[1]} for clique.",
+        finite_size=f"At n = {n:,} the search reaches {coloring.value / math.sqrt(n):.2f}√n for coloring and "
+        f"{clique.value / math.sqrt(n):.2f}√n for clique. Coloring has helps that fade as n grows. Its classes differ "
+        f"in size, and the largest, of about {_largest_class(n, coloring.value)} vertices, can fall first. Any of "
+        f"{n / coloring.value:.0f} classes will do, and each one found renews the effort: a factor of n in work buys "
+        f"only a factor of √2 in k. Such factors count here, since √n = {math.sqrt(n):.0f} is so close to the bound "
+        f"2 log₂ n = {2 * math.log2(n):.0f} on a clique by chance. The fitted exponents describe this range of n, and "
+        "neither confirm nor refute the limit.",
+        table=_comparison(pairs),
         picture=_title_picture(results, sizes, fits),
     )
-
-
-def _least_size(curve: Curve, k: Array) -> float:
-    """The least class size from which at least half the trials succeed at every point."""
-    return float(k[k > k[curve.y < 0.5].max(initial=0)].min(initial=math.inf))
 
 
 def _gap(lab: Lab, recovered: Results, n: int) -> Section:
@@ -110,15 +122,16 @@ def _gap(lab: Lab, recovered: Results, n: int) -> Section:
     least: dict[str, list[float]] = {model: [] for model in _NAMES}
     for ax, (model, name) in zip(axes, _NAMES.items(), strict=True):
         for results, column, label in (
-            (detected, "success", "detected by edge count"),
+            (detected, "success", "detected"),
             (recovered, _FOUND, "recovered"),
         ):
             curve, k = _by_class_size(results, model, n, column)
             draw_curve(ax, curve, k, label=label)
-            least[model].append(round(_least_size(curve, k), 1))
+            least[model].append(round(steady_from(k, curve.y >= 0.5), 1))
         ax.axvline(math.sqrt(n), color="black", linestyle="--", linewidth=1, label="k = √n")
-        log_axis(ax.xaxis, np.geomspace(1, 3.3 * math.sqrt(n), 20))
+        log_axis(ax.xaxis)
         ax.set(title=f"{name.capitalize()}, n = {n:,}", xlabel="class size k", ylabel="share of graphs")
+    axes[0].legend(loc="lower center", bbox_to_anchor=(0.36, 0), fontsize="small")
     return Section(
         name="gap",
         title="The detection-recovery gap",
@@ -126,9 +139,9 @@ def _gap(lab: Lab, recovered: Results, n: int) -> Section:
         "the √n that recovery needs. A single clique has no such gap.",
         experiment=f"The exact two-sided test of the edge count at level 0.05, on {trials} graphs a point, beside the "
         "recovery curves above.",
-        finding=f"Half or more of the colorings are detected from k = {least['coloring'][0]:g}, and recovered only from "
-        f"k = {least['coloring'][1]:g}. For one clique the edge count needs k = {least['clique'][0]:g}, and recovery "
-        f"k = {least['clique'][1]:g}.",
+        finding=f"Half or more of the colorings are detected from k = {least['coloring'][0]:g}, and recovered only "
+        f"from k = {least['coloring'][1]:g}. For one clique the edge count needs k = {least['clique'][0]:g}, and "
+        f"recovery k = {least['clique'][1]:g}.",
         finite_size="The count's z-score is about k/√2 for a coloring, whatever n is, and k²/(√2 n) for a clique. For "
         "the clique the two thresholds have the same exponent and different constants, and a search is the better "
         "detector: a clique that chance cannot explain is itself the evidence.",
@@ -140,8 +153,8 @@ def _gap(lab: Lab, recovered: Results, n: int) -> Section:
 def title_and_gap(lab: Lab) -> list[Section]:
     """Both sections, which share their recovery trials."""
     sizes = lab.pick([160, 320], [1000, 2000, 4000], [1000, 2000, 4000, 8000])
-    trials, effort = lab.pick(2, 8, 40), lab.pick(0.002, 0.002, 0.004)
-    usual = (1.15, 1.35, 1.55, 1.8, 2.1, 2.5)
+    trials, effort = lab.pick(2, 10, 40), 0.002
+    usual = (1.15, 1.35, 1.55, 1.8, 2.1, 2.45, 2.9)
     rules = [f"{c} n^(1/3)" for c in lab.pick((1, 1.8, 3.5), usual, usual)] + ["1.1 sqrt(n)"]
     results = _sweep(lab, "recover", sizes, rules, trials=trials, effort=effort)
     return [_title(results, sizes, trials, effort), _gap(lab, results, sizes[-1])]

@@ -1,12 +1,13 @@
 """Theorems 2.9 and 2.10: telling q planted cliques from q + ℓ."""
 
 import math
+from typing import Any
 
 import numpy as np
 
 from planted.detection import separation
 from planted.experiments.plots import log_axis
-from planted.experiments.report.lab import Lab, Section, finish, first_true, listed, new_figure
+from planted.experiments.report.lab import Lab, Section, finish, listed, new_figure
 from planted.lowdegree import advantage_bound, advantage_squared
 from planted.models import MultipleCliques
 
@@ -26,7 +27,7 @@ def edge_count(lab: Lab) -> Section:
     for n, extra in lab.pick([(100, 1)], [(250, 1), (1000, 1), (1000, 8)], [(250, 1), (1000, 1), (1000, 8), (4000, 1)]):
         scale, label = math.sqrt(extra * n), f"n = {n:,}, ℓ = {extra}"
         counts = sorted({round(c * scale) for c in np.geomspace(0.25, 2, 8)})
-        settings = {"trials": trials, "workers": lab.budget.workers}
+        settings: dict[str, Any] = {"trials": trials, "workers": lab.budget.workers}
         found = [
             separation("edge", MultipleCliques(n, q), MultipleCliques(n, q + extra), rng=lab.rng(n, q), **settings)
             for q in counts
@@ -37,7 +38,7 @@ def edge_count(lab: Lab) -> Section:
         left.errorbar(x, ratios, 1.96 * errors, fmt="o", markersize=4, color=line.get_color())
         right.errorbar(x, areas[0], 1.96 * areas[1], fmt="o-", markersize=4, label=label)
         deviations += ((ratios - exact) / errors).tolist()
-        sure = first_true(lambda q, n=n, extra=extra: edge_ratio(n, q, extra) < 4, 1, n) - 1  # type: ignore[misc]
+        sure = sum(edge_ratio(n, q, extra) >= 4 for q in range(1, n))
         table.append({"n": n, "ℓ": extra, "largest q with ratio ≥ 4": sure, "q / √(ℓn)": sure / scale})
     log_axis(left.xaxis, [0.25, 0.5, 1, 2])
     left.set_yscale("log")
@@ -94,10 +95,10 @@ def low_degree(lab: Lab) -> Section:
         title="Theorem 2.10: beyond that, low-degree polynomials cannot count them",
         claim="If q² ≥ ℓn^(1+ε), no polynomial of degree o((log n / log log n)²) weakly separates MC(n, q) from "
         "MC(n, q + ℓ): the advantage tends to 1.",
-        experiment=f"Exact rational arithmetic, with no sampling: the true Adv² to degree {exact_degree}, which the paper "
-        f"does not compute, and the bound of Proposition 4.2 to degree {degree}.",
-        finding=f"In all {slack.size} cases the bound on Adv² − 1 is between {slack.min():.5f} and {slack.max():.1f} times "
-        f"the true value. At q = {x[-1]:g}√n it is {bounds[-1, -1]:.2g}, of which the edge count alone gives "
+        experiment=f"Exact rational arithmetic, with no sampling: the true Adv² to degree {exact_degree}, which the "
+        f"paper does not compute, and the bound of Proposition 4.2 to degree {degree}.",
+        finding=f"In all {slack.size} cases the bound on Adv² − 1 is between {slack.min():.3f} and {slack.max():.1f} "
+        f"times the true value. At q = {x[-1]:g}√n it is {bounds[-1, -1]:.2g}, of which the edge count alone gives "
         f"{exact[-1, 0] / bounds[-1, -1]:.1%}.",
         finite_size=f"The limit is slow. At q = n^0.55, where ε = 0.1, the bound on Adv² − 1 at degree {degree} is "
         f"{table[1]['bound − 1 at n = 100']:.3g} for n = 100, and among the sizes tried first falls below {_SMALL} at "

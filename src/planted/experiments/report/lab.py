@@ -1,6 +1,7 @@
 """What the sections of the report are made with, and what each of them hands back."""
 
 import io
+import math
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from planted.experiments.results import Results
 from planted.experiments.runner import sweep
 from planted.runtime.budget import Budget
+from planted.runtime.jit import Array
 from planted.runtime.streams import derive
 
 if TYPE_CHECKING:
@@ -107,6 +109,11 @@ def listed(items: Iterable[Any]) -> str:
     """
     *first, last = (f"{item:,}" if isinstance(item, int) else str(item) for item in items)
     return f"{', '.join(first)} and {last}" if first else last
+
+
+def steady_from(x: Array, holds: Array) -> float:
+    """The least `x` from which `holds` is true at every point; infinite if it fails at the last."""
+    return float(x[x > x[~holds].max(initial=0)].min(initial=math.inf))
 
 
 def first_true(holds: Callable[[int], bool], low: int, high: int) -> int:

@@ -43,8 +43,8 @@ def plantings(lab: Lab) -> Section:
         title="Theorem 2.17: no low-degree polynomial refutes more than n^(2/3) colors",
         claim="If q ≥ n^(2/3+ε), no polynomial of degree o((log n / log log n)²) weakly separates G(n, 1/2) from the "
         "q-colorable graphs, because the quiet planting of Definition 2.18 has an advantage that tends to 1.",
-        experiment=f"The exact Adv² to degree {degree} of the paper's three plantings against G(n, 1/2), and each one's "
-        "exponent, derived from moments that are symbolic in q.",
+        experiment=f"The exact Adv² to degree {degree} of the paper's three plantings against G(n, 1/2), and each "
+        "one's exponent, derived from moments that are symbolic in q.",
         finding=f"The exponents are {listed(row['exponent'] + ' for ' + row['planting'] for row in table)}. At "
         f"n = {n:,} and q = n^0.7, the quiet planting has Adv² − 1 = {_excess('quiet', n, round(n**0.7), degree):.3g}, "
         f"and the corrected one {_excess('corrected', n, round(n**0.7), degree):.3g}.",
@@ -60,7 +60,7 @@ def plantings(lab: Lab) -> Section:
 def duality(lab: Lab) -> Section:
     """Theorem 2.20."""
     n, degrees = lab.pick(6, 8, 9), range(1, lab.pick(5, 8, 7))
-    figure, axes = new_figure(2)
+    figure, axes = new_figure(2, sharey=True)
     table, gaps, silent = [], [], {}
     for ax, q in zip(axes, (2, 3), strict=True):
         found = [quietest_planting(n, q, degree, workers=lab.budget.workers) for degree in degrees]
@@ -70,7 +70,8 @@ def duality(lab: Lab) -> Section:
         ax.plot(degrees, [each.dual_value for each in found], "ko", fillstyle="none", label="best refuter (10)")
         ax.set_yscale("symlog", linthresh=1)
         ax.set(title=f"n = {n}, q = {q}", xlabel="degree D", ylabel="√(Adv² − 1)", xticks=degrees)
-        ax.set_ylim(bottom=-0.05)
+        ax.set_ylim(-0.05, 1000)
+        ax.legend(loc="upper left", ncols=2, fontsize="small")
         gaps += [each.gap for each in found]
         silent[q] = max(each.degree for each in found if each.refuter is None)
         sides = {"quietest planting": found[-1].value, "best refuter": found[-1].dual_value}
@@ -81,8 +82,8 @@ def duality(lab: Lab) -> Section:
         title="Theorem 2.20: quiet planting is the only obstacle to refutation",
         claim="No polynomial of degree D refutes a property exactly when some planting of it is quiet to degree D: the "
         "min-max values of equations 9 and 10 are equal.",
-        experiment=f"Both sides, computed over all q-colorable graphs on {n} vertices up to isomorphism. The refuter is "
-        "checked on every one of them in exact arithmetic.",
+        experiment=f"Both sides, computed over all q-colorable graphs on {n} vertices up to isomorphism. The refuter "
+        "is checked on every one of them in exact arithmetic.",
         finding=f"The two sides agree to within {max(gaps):.1g}, which is rounding error, in all {len(gaps)} cases.",
         finite_size=f"The equality is exact at every n. The value is 0, so that nothing refutes, up to degree "
         f"{silent[2]} for q = 2 and {silent[3]} for q = 3. The paper's plantings are built for large q, and here are "

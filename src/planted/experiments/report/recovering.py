@@ -7,8 +7,8 @@ import numpy as np
 from scipy.stats import binom
 
 from planted.experiments.curves import curves_of, share_curve
-from planted.experiments.plots import draw_curve, log_axis
-from planted.experiments.report.lab import Lab, Section, finish, first_true, listed, new_figure
+from planted.experiments.plots import draw_curve
+from planted.experiments.report.lab import Lab, Section, finish, first_true, listed, new_figure, steady_from
 from planted.finder import find_cliques
 from planted.models import ErdosRenyi, PlantedClique
 from planted.reduction import decide_planted_clique
@@ -34,7 +34,7 @@ def _literal_size(n: int) -> int:
 
 def common_neighbors(lab: Lab) -> Section:
     """Theorem 2.5."""
-    sizes, trials = lab.pick([400], [1000, 3000, 9000], [1000, 4000, 16000]), lab.pick(3, 20, 200)
+    sizes, trials = lab.pick([400], [1000, 3000, 9000], [1000, 4000, 16000]), lab.pick(3, 40, 200)
     rules = [f"{c} sqrt(n log(n))" for c in (0.5, 1, 1.5, 2, 2.25, 2.5, 2.75, 3, 3.5, 4)]
     grid = {"n": sizes, "k": rules}
     results = lab.sweep(task="recover", model="partial", q=_CLIQUES, method="neighbors", trials=trials, grid=grid)
@@ -43,8 +43,8 @@ def common_neighbors(lab: Lab) -> Section:
     for n, curve in zip(sizes, curves_of(results, "k", "exact"), strict=True):
         scaled = curve.x / math.sqrt(n * math.log(n))
         draw_curve(left, curve, scaled, label=f"n = {n:,}")
-        k = int(curve.x[np.argmax(curve.y >= min(0.5, curve.y.max()))])
-        table.append({"n": n, "least k with half exact": k, "k / √(n ln n)": k / math.sqrt(n * math.log(n))})
+        k = steady_from(curve.x, curve.y >= 0.5)
+        table.append({"n": n, "half or more exact from k": k, "k / √(n ln n)": k / math.sqrt(n * math.log(n))})
     left.set(title="Degrees, then common neighbors", xlabel="k / √(n ln n)", ylabel="share recovered exactly")
     literal = {n: _literal_size(n) for n in (10**4, 10**5, 10**6)}
     for n in literal:
@@ -60,13 +60,14 @@ def common_neighbors(lab: Lab) -> Section:
         claim="If k = ω(√(n log n)), thresholds on degrees and on common neighbors recover all the cliques of "
         "MC(n, q, δ) exactly, with high probability.",
         experiment=f"Left: the method neighbors on {trials} graphs a point with {_CLIQUES} cliques. It thresholds, and "
-        "then drops the vertices that break a clique. Right: the expected number of pairs that the bare midpoint "
-        "threshold on common neighbors gets wrong, from the binomial laws in the proof.",
-        finding="Exact recovery reaches one half at k = "
+        "then drops the vertices that break a clique. It skips the degree step where the degrees show no two groups, "
+        "which can give a few early successes. Right: the expected number of pairs that the bare midpoint threshold "
+        "on common neighbors gets wrong, from the binomial laws in the proof.",
+        finding="Half or more are recovered exactly from k = "
         f"{listed(format(row['k / √(n ln n)'], '.2f') for row in table)} times √(n ln n), for n = {listed(sizes)}.",
-        finite_size="The ω hides a large constant. Read literally, the algorithm expects fewer than one wrong pair only "
-        f"from k = {listed(f'{k / math.sqrt(n):.0f}√n' for n, k in literal.items())}, at n = {listed(literal)}: at "
-        f"the first of these one clique is {literal[10**4] / 10**4:.0%} of the graph.",
+        finite_size="The ω hides a large constant. Read literally, the algorithm expects fewer than one wrong pair "
+        f"only from k = {listed(f'{k / math.sqrt(n):.0f}√n' for n, k in literal.items())}, at n = {listed(literal)}: "
+        f"at the first of these one clique is {literal[10**4] / 10**4:.0%} of the graph.",
         table=table,
         picture=finish(figure),
     )
@@ -74,12 +75,12 @@ def common_neighbors(lab: Lab) -> Section:
 
 def reduction(lab: Lab) -> Section:
     """Theorem 2.7."""
-    n, q, trials, effort = lab.pick(60, 300, 1000), 4, lab.pick(2, 20, 60), 0.004
+    n, q, trials, effort = lab.pick(60, 500, 1000), 4, lab.pick(2, 20, 60), 0.004
     natural = 2 * math.log2(n)
     sizes = sorted({round(share * natural) for share in np.linspace(0.5, 1.4, lab.pick(3, 10, 14))})
 
     def decide(planted: bool, job: tuple[int, int]) -> bool:
-        k, trial = job
+        k = job[0]
         graph = (PlantedClique(n, k) if planted else ErdosRenyi(n)).sample(rng=lab.rng("2.7", *job), workers=1).graph
         recovery = partial(find_cliques, k=k, count=q, effort=effort, workers=1)
         return decide_planted_clique(graph, k, q, recovery=recovery, rng=lab.rng("padding", *job))
@@ -94,8 +95,7 @@ def reduction(lab: Lab) -> Section:
         draw_curve(ax, curve, curve.x, label=label)
     ax.axvline(natural, color="black", linestyle=":", label="2 log₂ N")
     ax.axvline(math.sqrt(n), color="black", linestyle="--", linewidth=1, label="√N")
-    log_axis(ax.xaxis, sizes)
-    ax.set(xlabel="clique size k", ylabel="share answered “planted”")
+    ax.set(xticks=sizes, xlabel="clique size k", ylabel="share answered “planted”")
     large = np.array(sizes) >= natural
     return Section(
         name="theorem-2.7",
@@ -103,13 +103,14 @@ def reduction(lab: Lab) -> Section:
         claim="Under the Planted Clique Hypothesis, no efficient algorithm recovers MC(n, q, δ) when "
         "(2 + ε) log₂ n ≤ k ≤ (δn)^(1/2 − ε), because such an algorithm would decide planted clique.",
         experiment=f"The reduction itself. A graph on N = {n:,} vertices is padded with {q - 1} cliques and shuffled. "
-        f"The answer is “planted” if the search returns {q} cliques, one of them among the original vertices. There are "
-        f"{trials} graphs of each kind a point. No experiment can test the hypothesis.",
+        f"The answer is “planted” if the search returns {q} cliques, one of them among the original vertices. There "
+        f"are {trials} graphs of each kind a point. No experiment can test the hypothesis.",
         finding=f"For k ≥ 2 log₂ N, the answer was “planted” on {yes[large].sum()} of {trials * large.sum()} graphs "
         f"with a planted clique, and on {false[large].sum()} of {trials * large.sum()} without. Below that size it was "
-        f"“planted” on {false[~large].sum()} of {trials * (~large).sum()} random graphs, which hold such cliques by chance.",
-        finite_size=f"The range of hard k has barely opened: 2 log₂ N is {natural:.1f} and √N is {math.sqrt(n):.1f}. It "
-        "is empty up to N = 256, and its ends are a factor of 10 apart only from N = "
+        f"“planted” on {false[~large].sum()} of {trials * (~large).sum()} random graphs, which hold such cliques by "
+        "chance.",
+        finite_size=f"The range of hard k is narrow or empty: 2 log₂ N is {natural:.1f} and √N is {math.sqrt(n):.1f}. "
+        "It is empty up to N = 256, and its ends are a factor of 10 apart only from N = "
         f"{first_true(lambda size: math.sqrt(size) >= 20 * math.log2(size), 256, 10**7):,}.",
         table=[
             {"k": k, "“planted” on PC(N, k)": f"{a} of {trials}", "“planted” on G(N, 1/2)": f"{b} of {trials}"}

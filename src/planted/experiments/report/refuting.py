@@ -6,7 +6,7 @@ import numpy as np
 
 from planted.experiments.curves import curves_of
 from planted.experiments.plots import draw_curve, log_axis
-from planted.experiments.report.lab import Lab, Section, finish, listed, new_figure
+from planted.experiments.report.lab import Lab, Section, finish, listed, new_figure, steady_from
 from planted.models import ErdosRenyi
 from planted.refutation.trace import trace_polynomial
 
@@ -25,7 +25,7 @@ def least_proved_degree(n: int, q: int) -> int | None:
 def trace(lab: Lab) -> Section:
     """Theorem 2.16."""
     sizes = lab.pick([50, 100], [100, 200, 400, 800], [100, 200, 400, 800, 1600])
-    trials, n = lab.pick(2, 3, 10), lab.pick(64, 256, 400)
+    trials, n = lab.pick(2, 5, 20), lab.pick(64, 256, 400)
     results = lab.sweep(task="refute", model="gnp", trials=trials, grid={"n": sizes, "method": list(_METHODS)})
     figure, (left, right) = new_figure(2)
     graph, halves = ErdosRenyi(n).sample(rng=lab.rng("2.16")).graph, [1, 2, 3, 4, 6, 8, 12, 16]
@@ -77,11 +77,11 @@ def one_class_more(lab: Lab) -> Section:
     rows = list(results.rows())
     open_cases = sum(not row["success"] and row["stopped_by"] == "effort" for row in rows)
     figure, ax = new_figure(1)
-    table = []
-    for count, curve in zip(planted, curves_of(results, "n", "success"), strict=True):
+    table, curves = [], curves_of(results, "n", "success")
+    for count, curve in zip(planted, curves, strict=True):
         draw_curve(ax, curve, curve.x, label=f"q = {count - 1}")
-        sure = curve.x[curve.x > curve.x[curve.y < 0.95].max(initial=0)]
-        start = int(sure[0]) if sure.size else f"above {sizes[-1]}"
+        sure = steady_from(curve.x, curve.y >= 0.95)
+        start = int(sure) if sure < math.inf else f"above {sizes[-1]}"
         table.append({"q": count - 1, f"share at n = {sizes[0]}": float(curve.y[0]), "95% or more from n": start})
     ax.set(xlabel="n", ylabel="share proved to need q + 1 cliques")
     return Section(
@@ -94,8 +94,8 @@ def one_class_more(lab: Lab) -> Section:
         finding=f"For q = {listed(row['q'] for row in table)}, at least 95% of the graphs are refuted from n = "
         f"{listed(row['95% or more from n'] for row in table)}.",
         finite_size=f"The statement fails at small n. At n = {sizes[0]} and q = {table[-1]['q']}, "
-        f"{1 - curve.y[0]:.0%} of the graphs were not refuted: a planted class can be empty, and chance alone covers a "
-        "small graph with few cliques.",
+        f"{1 - curves[-1].y[0]:.0%} of the graphs were not refuted: a planted class can be "
+        "empty, and chance alone covers a small graph with few cliques.",
         table=table,
         picture=finish(figure),
     )
