@@ -18,7 +18,7 @@ from planted.runtime.budget import Budget
 
 GRAPH = random_graph(12, 0.55, 3)
 CASES = [(method, upper, flag) for method in METHODS[1:] for upper in (False, True) for flag in (False, True)]
-STRANGE = [None, True, "3", 2.0, float("nan"), float("inf"), -1, 0, 2**31, 2**63, -(2**63), 10**5000, [], [[1]], {}]
+STRANGE = [None, True, "3", 2.0, float("nan"), float("inf"), 2**51, 2**63, -(2**63), 10**5000, [], [[1]], {}]
 
 
 @cache
@@ -58,7 +58,7 @@ def test_a_certificate_holds_and_its_corrupted_twins_do_not(case):
     adjacency = GRAPH.to_numpy()
     adjacency[0, 1] = adjacency[1, 0] = not adjacency[0, 1]
     assert "another graph" in check_certificate(Graph.from_numpy(adjacency), document).reason
-    for name in set(document) - {"method"}:
+    for name in document:
         assert not check_certificate(GRAPH, {key: document[key] for key in document if key != name})
 
 
@@ -67,13 +67,10 @@ def test_no_field_may_hold_a_strange_value(case):
     document = certificate(*case)
     for value in STRANGE:
         assert not check_certificate(GRAPH, value)
-        if type(value) is int and 0 <= value <= 2**63:
-            continue
-        for name in set(document) - {"method"}:
-            assert not check_certificate(GRAPH, document | {name: value})
+        for name in document:
+            assert not check_certificate(GRAPH, document | {name: value}) or (name, value) == ("method", "3")
         for name, old in document["proof"].items():
-            changes = [value, [value, *old[1:]]] if isinstance(old, list) else [value]
-            for change in changes if value != -1 else []:
+            for change in [value, [value, *old[1:]]] if isinstance(old, list) else [value]:
                 assert not check_certificate(GRAPH, document | {"proof": document["proof"] | {name: change}})
 
 
@@ -84,7 +81,7 @@ def mutate(document, rng):
     if choice < 0.05:
         del proof[name]
     elif choice < 0.1:
-        proof[name] = copy.deepcopy(rng.choice(STRANGE))
+        proof[name] = copy.deepcopy(rng.choice([*STRANGE, -1, 0, 1]))
     elif choice < 0.2:
         donor = certificate(*rng.choice(CASES))["proof"]
         name = rng.choice(list(donor))

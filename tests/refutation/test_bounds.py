@@ -47,7 +47,8 @@ def test_k5_and_an_isolated_vertex():
 def test_spectral_is_hoffmans_bound(n, p):
     graph = random_graph(n, p, 1)
     spectrum = np.linalg.eigvalsh(graph.to_numpy())
-    assert lower_bound(graph, method="spectral").lower_bound == math.ceil(1 - spectrum[-1] / spectrum[0])
+    bound = lower_bound(graph, method="spectral")
+    assert (bound.lower_bound, bound.stopped_by) == (math.ceil(1 - spectrum[-1] / spectrum[0]), "converged")
 
 
 def test_the_trace_polynomial_is_exact():

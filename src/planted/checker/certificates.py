@@ -71,10 +71,11 @@ def _check(graph: Graph, fields: Fields, budget: Budget) -> Verdict:
     subject = fields.part("graph")
     if subject.integer("vertices", 0, bits.MAX_VERTICES) != graph.n or subject.text("sha256") != fingerprint(graph):
         return Verdict(False, "the certificate is for another graph, or for another order of its vertices")
+    fields.text("method")
     quantity = QUANTITIES[fields.text("quantity", QUANTITIES)]
     if "lower_bound" in fields and "upper_bound" in fields:
         return Verdict(False, "the certificate makes two claims, and has one proof")
-    claim = fields.integer(quantity.claim, 0, 2**63)
+    claim = fields.integer(quantity.claim, 0, bits.MAX_VERTICES)
     proof = read_proof(graph.complement() if quantity.cliques else graph, fields.part("proof"), upper=quantity.upper)
     if claim < proof.bound if quantity.upper else claim > proof.bound:
         return Verdict(False, f"the certificate claims {claim}, and its proof gives at best {proof.bound}")

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from planted.checker import heavy_kernels
+from planted.checker.heavy_kernels import Arrays
 from planted.checker.verdict import Outcome
 from planted.graph import Graph, bits
 from planted.runtime.budget import Budget
@@ -37,7 +38,7 @@ class HeavySearch:
         self.capacity = graph.n - int(degrees.min(initial=graph.n))
         self.depth = min(self.capacity, limit // int(weights.min(initial=MAX_WEIGHT))) + 2
 
-    def _workspace(self) -> tuple[tuple[Array, ...], tuple[Array, ...]]:
+    def _workspace(self) -> tuple[Arrays, Arrays]:
         """One thread's frames and scratch arrays. Most of their pages are never touched."""
         count = 2 + int(math.log(max(1, self.capacity / 16), 1 / heavy_kernels.SHRINK))
         words = bits.word_count(self.capacity)
@@ -52,7 +53,7 @@ class HeavySearch:
         )
         return frames, scratch
 
-    def _enter(self, root: int, frames: tuple[Array, ...], scratch: tuple[Array, ...]) -> tuple[int, int, float]:
+    def _enter(self, root: int, frames: Arrays, scratch: Arrays) -> tuple[int, int, float]:
         """Put the candidates of `root` in frame 0. Return their number, their room, and the work done."""
         members = bits.pack(self.rank < self.rank[root]) & ~self.graph.rows[root]
         size = heavy_kernels.compact(self.whole, 0, members, frames, 0, scratch[3])

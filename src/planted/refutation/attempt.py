@@ -29,6 +29,8 @@ class Attempt:
         The best solution known, which no bound can pass: the labels of a coloring or, with `upper`, an independent set.
     goal : int or None
         The number of colors, or the size of set, to rule out. The run is settled once it is.
+    converged : bool
+        Set by a method that has done all it can on the whole graph, so that more effort would not help it.
     details : dict
         What a method wants to tell the user besides its bound.
     """
@@ -45,6 +47,7 @@ class Attempt:
             if upper
             else {"kind": "clique", "vertices": list(range(self.bound))}
         )
+        self.converged = False
         self.details: dict[str, float] = {}
         self._allowed = math.inf if budget.timed else work
         self._spent, self._started = 0.0, running_seconds()

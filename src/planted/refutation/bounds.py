@@ -41,7 +41,7 @@ def _ending(attempt: Attempt) -> tuple[bool | None, str]:
     refuted = None if goal is None else attempt.bound < goal if attempt.upper else attempt.bound > goal
     if attempt.settled:
         return refuted, "goal" if attempt.improves(attempt.attained) else "optimal"
-    return refuted, attempt.budget.stopped_by or "effort"
+    return refuted, attempt.budget.stopped_by or ("converged" if attempt.converged else "effort")
 
 
 def _lower(attempt: Attempt, graph: Graph, cliques: bool, given: Array | None) -> LowerBound:

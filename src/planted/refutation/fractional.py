@@ -57,7 +57,7 @@ def by_column_generation(weighing: Weighing, largest: int) -> None:
         attempt.spend(packing.work)
         possible = min(attempt.target, math.ceil(packing.ceiling - 1e-7))
         if attempt.over or not attempt.improves(possible):
-            return
+            break
         pool = [pool[i] for i in np.argsort(-packing.loads[len(cover) :], kind="stable")[: _BATCHES_KEPT * batch]]
         mixed = _INERTIA * best.weights / heaviest + (1 - _INERTIA) * packing.weights
         trial = replace(weighing, weights=np.maximum(1, (unit * mixed).astype(np.int64)))
@@ -69,7 +69,9 @@ def by_column_generation(weighing: Weighing, largest: int) -> None:
         gap = min(0.01, max(_CONVERGED_GAP / 2, 1 - best.weights.sum() / heaviest / packing.ceiling))
         if best.bound(heaviest) >= possible or gap < _CONVERGED_GAP or attempt.left < reserve + 2 * pricing:
             if not (heavier := _prove_best(best, heaviest)):
-                return
+                break
             pool, pricing = pool + heavier, 1.5 * pricing
             heaviest = best.heaviest(pool)
-    _prove_best(best, heaviest)
+    else:
+        _prove_best(best, heaviest)
+    attempt.converged = n == attempt.graph.n and not attempt.improves(possible)

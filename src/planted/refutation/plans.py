@@ -23,8 +23,8 @@ _THETA_OVER_HOFFMAN = 2.2  # On random graphs theta is about twice Hoffman's bou
 
 
 def default_work(n: int, method: str) -> float:
-    """The effort of `lower_bound` and `clique_bound`. A method that is asked for by name gets more."""
-    return min(60 * SECOND, default_effort(max(n, 90))) * (1 if method == "auto" else 2.5)
+    """The effort of `lower_bound` and `clique_bound`. Matrix methods get more, to reach n = 3,000 or 10,000 whole."""
+    return min(60 * SECOND, default_effort(max(n, 90))) * (2.5 if method in ("trace", "spectral", "theta") else 1)
 
 
 def short_work(n: int) -> float:
@@ -89,6 +89,7 @@ def _combine(attempt: Attempt, pursuit: float) -> None:
         run(share, prover)
     if attempt.graph.n <= 2 * _SMALL or attempt.bound <= len(clique) + 2:
         run(1, branch)
+    attempt.converged = False
 
 
 def bound_colors(attempt: Attempt, method: str, m: int | None) -> None:
@@ -145,6 +146,7 @@ def bound_sets(attempt: Attempt, method: str, m: int | None) -> None:
         by_exhaustion(attempt, "weights", or_weaker=attempt.graph.density >= 1.5 * _DENSE)
         if not attempt.over:
             by_theta(attempt)
+        attempt.converged = False
 
 
 def bound_found_set(attempt: Attempt) -> None:

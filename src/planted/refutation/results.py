@@ -20,8 +20,8 @@ class LowerBound:
     refuted : bool or None
         Whether the q asked about is ruled out: True is the paper's NO, False its MAYBE. None if none was asked about.
     stopped_by : str
-        ``"optimal"`` (a solution meets the bound), ``"goal"`` (q is refuted), ``"effort"`` (the method has no more to
-        give within its effort), ``"time_limit"`` or ``"interrupt"``.
+        ``"optimal"`` (a solution meets the bound), ``"goal"`` (q is refuted), ``"converged"`` (the method asked for
+        has no more to give), ``"effort"``, ``"time_limit"`` or ``"interrupt"``.
     certificate : dict
         What the checker accepted, ready for `write_certificate` and `planted.verify`.
     details : dict

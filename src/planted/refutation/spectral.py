@@ -40,6 +40,7 @@ def by_spectrum(attempt: Attempt) -> None:
         if not attempt.budget.timed and not attempt.upper:
             size = min(size, _LARGEST_BY_DEFAULT)
         vertices, graph = attempt.densest(size)
+        attempt.converged = size == attempt.graph.n
         if attempt.settled or graph.edge_count == 0:
             return
         if attempt.upper:

@@ -12,9 +12,9 @@ extrapolation damps the oscillation that otherwise delays convergence. No iterat
 
 from collections import deque
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from scipy.linalg import eigh, eigvalsh
 
 from planted.runtime.jit import Array
 
@@ -28,7 +28,7 @@ _STEPS_PER_ADAPTATION = 5
 
 def iteration_work(n: int) -> float:
     """The work of one iteration in single precision."""
-    return 0.045 * n**3 + 45 * n**2 + 100_000
+    return 0.04 * n**3 + 28 * n**2 + 100_000
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,15 @@ class Dual:
     matrix: Array
 
 
+def _eigh(matrix: Array, *, values_only: bool = False) -> Any:
+    """SciPy's solver, because NumPy's works in double precision only."""
+    from scipy.linalg import eigh
+
+    return eigh(matrix, eigvals_only=values_only, driver="evd", check_finite=False)
+
+
 def _least_eigenvalue(matrix: Array) -> float:
-    return float(eigvalsh(matrix, driver="evd", check_finite=False)[0])
+    return float(_eigh(matrix, values_only=True)[0])
 
 
 class ThetaSolver:
@@ -62,7 +69,7 @@ class ThetaSolver:
         n = len(adjacency)
         self._edges, self._free = adjacency, adjacency | np.eye(n, dtype=bool)
         x: Array = adjacency.astype(dtype)
-        spectrum = eigvalsh(x, driver="evd", check_finite=False)
+        spectrum = _eigh(x, values_only=True)
         x /= -n * float(spectrum[0])
         np.fill_diagonal(x, 1 / n)
         guess, degree = float(1 - 1.8 * spectrum[-1] / spectrum[0]), float(adjacency.sum() / n)
@@ -105,7 +112,7 @@ class ThetaSolver:
     def iterate(self) -> None:
         """Make one step."""
         self.iterations += 1
-        values, vectors = eigh(self._point, driver="evd", check_finite=False)
+        values, vectors = _eigh(self._point)
         first = int(np.searchsorted(values, 0))
         root = vectors[:, first:] * np.sqrt(values[first:])
         self._x = root @ root.T

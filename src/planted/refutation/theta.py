@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -22,13 +21,11 @@ from planted.refutation.matrices import (
     offer_lovasz,
     size_within_reach,
 )
+from planted.refutation.splitting import BYTES_PER_ENTRY, Dual, Primal, ThetaSolver, iteration_work
 from planted.runtime.budget import Budget, Progress
 from planted.runtime.effort import SECOND
 from planted.runtime.jit import Array
 from planted.runtime.memory import require_memory
-
-if TYPE_CHECKING:
-    from planted.refutation.splitting import Dual, Primal
 
 _STEPS_PER_ROUND = 5
 _FEWEST_STEPS = 15
@@ -39,9 +36,9 @@ _SETTLED_GAP = 2e-4
 
 def _brackets(
     graph: Graph, budget: Budget, labels: Array | None = None, dtype: type = np.float32
-) -> Iterator[tuple["Primal", "Dual"]]:
+) -> Iterator[tuple[Primal, Dual]]:
     """Every few iterations, the best feasible points so far on both sides of θ(complement of `graph`)."""
-    from planted.refutation.splitting import BYTES_PER_ENTRY, ThetaSolver
+    import scipy.linalg  # noqa: F401  Its BLAS must be loaded before the threads can be limited.
 
     require_memory(BYTES_PER_ENTRY * np.dtype(dtype).itemsize / 4 * graph.n**2, f"theta of {graph.n:,} vertices")
     # A few threads gain little on an eigensolver, and stall it badly on a busy machine.
@@ -66,8 +63,6 @@ def _is_trivial(graph: Graph) -> bool:
 
 
 def _bound_subgraph(attempt: Attempt, vertices: Array, graph: Graph) -> None:
-    from planted.refutation.splitting import iteration_work
-
     if _is_trivial(graph):  # Theta is then 1 or n, and the plainest matrices say so.
         if attempt.upper and graph.edge_count:
             offer_lovasz(attempt, "theta", vertices, 0.0, 0.0)
@@ -82,8 +77,9 @@ def _bound_subgraph(attempt: Attempt, vertices: Array, graph: Graph) -> None:
             proved, possible = size_within_reach(graph.n, dual.value - 1), math.floor(primal.value)
         else:
             proved, possible = colors_within_reach(graph.n, primal.value - 1, 1), math.ceil(dual.value)
-        last = proved == possible or not attempt.improves(possible) or attempt.left < 2 * round_work
-        last |= dual.value - primal.value < _SETTLED_GAP * dual.value
+        settled = proved == possible or not attempt.improves(possible) or primal.value > (1 - _SETTLED_GAP) * dual.value
+        attempt.converged = settled and graph.n == attempt.graph.n
+        last = settled or attempt.left < 2 * round_work
         if last or number >= 2 or (proved <= attempt.target if attempt.upper else proved >= attempt.target):
             if attempt.upper:
                 offer_lovasz(attempt, "theta", vertices, dual.matrix[np.triu(graph.to_numpy())], dual.value - 1)
@@ -96,8 +92,6 @@ def _bound_subgraph(attempt: Attempt, vertices: Array, graph: Graph) -> None:
 
 def theta_sizes(attempt: Attempt) -> list[int]:
     """The sizes of subgraph that `by_theta` would work on."""
-    from planted.refutation.splitting import BYTES_PER_ENTRY, iteration_work
-
     steps = _FEWEST_STEPS if attempt.upper else _USUAL_STEPS  # An upper bound has no subgraph to fall back on.
     return affordable_sizes(attempt, lambda n: steps * iteration_work(n), BYTES_PER_ENTRY)
 
@@ -134,7 +128,7 @@ class Theta:
         return f"Theta({lower / 10**4:.4f} to {upper / 10**4:.4f}, stopped_by={self.stopped_by!r})"
 
 
-def _prove_bracket(graph: Graph, primal: "Primal", dual: "Dual", budget: Budget) -> tuple[Fraction, Fraction]:
+def _prove_bracket(graph: Graph, primal: Primal, dual: Dual, budget: Budget) -> tuple[Fraction, Fraction]:
     """The checker's values for the two points, each with the least slack that it accepts."""
     other, slacks = graph.complement(), [margin(graph.n) * 4**power for power in range(8)]
     on_edges, off_edges = primal.weights[np.triu(graph.to_numpy())], dual.matrix[np.triu(other.to_numpy())]
@@ -187,8 +181,6 @@ def lovasz_theta(
         if _is_trivial(graph):
             exact = Fraction(graph.n if graph.edge_count else min(1, graph.n))
             return Theta(exact, exact, "tolerance")
-        from planted.refutation.splitting import iteration_work
-
         closing = 2.5 * iteration_work(graph.n) / SECOND  # The seconds that the repairs and their proofs will take.
         if budget.seconds_left + 0.5 < 1.3 * closing:
             return Theta(Fraction(1), Fraction(graph.n), "time_limit")

@@ -122,4 +122,5 @@ def by_trace(attempt: Attempt, m: int | None) -> None:
 
     for size in affordable_sizes(attempt, work, 20):
         if size > 1 and not attempt.over:
+            attempt.converged = size == attempt.graph.n
             _apply_rule(attempt, *attempt.densest(size), m and last)
