@@ -124,6 +124,17 @@ def test_trials_that_do_not_fit_together_take_turns(monkeypatch, tmp_path):
     assert [row["status"] for row in results.rows()] == ["ok"] * 9
 
 
+def test_slow_trials_after_many_fast_ones_go_to_different_workers(sweep, tmp_path, wait_until):
+    def meeting(graph, place):
+        if place >= 98:
+            (tmp_path / str(place)).touch()
+            wait_until(lambda: len(list(tmp_path.iterdir())) == 2)
+        return 0.5
+
+    results = sweep({"task": "detect", "model": "gnp", "n": 4, "method": meeting, "place": range(100)})
+    assert [row["status"] for row in results.rows()] == ["ok"] * 100
+
+
 @pytest.fixture
 def cluster(start, tmp_path, wait_until):
     """The address of a scheduler, and its two workers."""

@@ -154,6 +154,10 @@ def test_a_fingerprint_follows_the_code_and_not_its_place(source):
     assert fingerprint(first) == fingerprint(moved) != fingerprint(edited)
 
 
+def test_a_fingerprint_ignores_a_global_named_like_an_attribute():
+    assert len({fingerprint(_defined(f"n = {n}\ndef f(graph): return graph.n")) for n in (1, 2)}) == 1
+
+
 def test_a_partial_keeps_what_it_fixed():
     [cell] = read_spec(BASE | {"method": partial(planted.recover, method="tabu")}).cells
     assert cell.parameters["method"] == "recover"

@@ -65,9 +65,12 @@ class Collector:
 
     def _submit(self, pool: Pool) -> bool:
         """Hand out one batch, if there are trials left and memory for them."""
-        while len(self._waiting) < self._size and (trial := next(self._fresh, None)):
+        # Batches shrink toward the end, so that the last slow trials do not all wait for one worker.
+        left = self.wanted - self.computed - sum(len(batch.trials) for batch in self._running.values())
+        size = min(self._size, 1 + max(0, left) // (4 * pool.width()))
+        while len(self._waiting) < size and (trial := next(self._fresh, None)):
             self._waiting.append(trial)
-        source, size = (self._suspects, 1) if self._suspects else (self._waiting, self._size)
+        source, size = (self._suspects, 1) if self._suspects else (self._waiting, size)
         if not (trials := [source.popleft() for _ in range(min(size, len(source)))]):
             return False
         cells = {cell: self._packed[cell] for cell, _ in trials}

@@ -3,6 +3,7 @@
 A pickle will not do: it names a function that it can import, and differs from run to run for one that it cannot.
 """
 
+import dis
 import functools
 import hashlib
 import sys
@@ -25,9 +26,20 @@ def _is_installed(thing: Any) -> bool:
     return package in {"planted", *sys.stdlib_module_names} or bool({"site-packages", "dist-packages"} & {*file.parts})
 
 
-def _names(code: CodeType) -> list[str]:
-    inner = (name for constant in code.co_consts if isinstance(constant, CodeType) for name in _names(constant))
-    return [*code.co_names, *inner]
+def _names(code: CodeType, *operations: str) -> list[str]:
+    """The names that `code`, and the code within it, loads by these operations."""
+    inner = [name for part in code.co_consts if isinstance(part, CodeType) for name in _names(part, *operations)]
+    return [step.argval for step in dis.get_instructions(code) if step.opname in operations] + inner
+
+
+def _reached(function: FunctionType) -> list[Any]:
+    """The globals and enclosed values that a function uses, and the user's own code that it takes from modules."""
+    code, scope = function.__code__, function.__globals__
+    used = [scope[name] for name in _names(code, "LOAD_GLOBAL", "LOAD_NAME") if name in scope]
+    used += [cell.cell_contents for cell in function.__closure__ or ()]
+    modules = [vars(module) for module in used if isinstance(module, ModuleType)]
+    members = [module.get(name) for name in _names(code, "LOAD_ATTR", "LOAD_METHOD") for module in modules]
+    return used + [value for value in members if isinstance(value, FunctionType | type) and not _is_installed(value)]
 
 
 def _contents(thing: Any) -> list[Any]:
@@ -36,13 +48,7 @@ def _contents(thing: Any) -> list[Any]:
         return [thing.__module__, thing.__qualname__, getattr(thing, "__wrapped__", None)]
     match thing:
         case FunctionType():
-            names = _names(thing.__code__)
-            used = [thing.__globals__[name] for name in names if name in thing.__globals__]
-            used += [cell.cell_contents for cell in thing.__closure__ or ()]
-            modules = [vars(module) for module in used if isinstance(module, ModuleType)]
-            reached = [module[name] for module in modules for name in names if name in module]
-            own = [value for value in reached if isinstance(value, FunctionType | type) and not _is_installed(value)]
-            return [thing.__code__, thing.__defaults__, thing.__kwdefaults__, *used, *own]
+            return [thing.__code__, thing.__defaults__, thing.__kwdefaults__, *_reached(thing)]
         case CodeType():
             return [thing.co_code, thing.co_consts, thing.co_names, thing.co_varnames]
         case type():

@@ -1,7 +1,7 @@
 """Sweeps drawn onto a matplotlib `ax`. Each function takes `Results` or the path of a store."""
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -34,10 +34,10 @@ def _column_name(results: Results, column: str) -> str:
     return "log₁₀(Adv² − 1)" if column == "log10_excess" else f"mean {column}"
 
 
-def _finish(ax: "Axes") -> None:
+def _finish(ax: "Axes", legend: Literal["best", "upper left"] = "best") -> None:
     ax.grid(alpha=0.25)
     if ax.get_legend_handles_labels()[0]:
-        ax.legend(fontsize="small")
+        ax.legend(loc=legend, fontsize="small")
 
 
 def log_axis(axis: Any, values: Iterable[float] = ()) -> None:
@@ -79,6 +79,8 @@ def plot_success(
         draw_curve(ax, curve, place, marker=_MARKERS[index % len(_MARKERS)], label=label_of(curve.label) or None)
     if (every := np.concatenate(places)).min() > 0 and every.max() > 8 * every.min():
         log_axis(ax.xaxis, every)
+    elif np.all(every % 1 == 0):
+        ax.locator_params("x", integer=True)
     if y in ("success", "exact", "almost_exact", "valid", "overlap"):
         ax.set_ylim(-0.03, 1.03)
     power = {0: "", 0.5: " / √n", 1: " / n"}.get(scale, f" / $n^{{{scale:.3g}}}$")
@@ -140,14 +142,12 @@ def plot_heatmap(
         _draw_thresholds(ax, results, y, borders[[0, -1]])
     ax.figure.colorbar(mesh, ax=ax, label=_column_name(results, value))
     ax.set(xlabel=x, ylabel=y)
-    _finish(ax)
+    _finish(ax, "upper left")
     ax.grid(False)
 
 
 def plot_advantage(results: ResultsLike, ax: "Axes") -> None:
     """Draw the exact Adv² − 1, or its bound, against the degree D. Below the line at 1 the model is still quiet."""
-    from matplotlib.ticker import MaxNLocator
-
     results = as_results(results)
     if "advantage" not in results.values("task"):
         raise ValueError("there are no trials of the task advantage")
@@ -155,8 +155,6 @@ def plot_advantage(results: ResultsLike, ax: "Axes") -> None:
     plot_success(results, ax, x="D", y="log10_excess")
     ax.axhline(0, color="black", linewidth=0.8)
     ax.set_xlabel("degree D")
-    if ax.get_xscale() == "linear":
-        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
 
 
 def draw_fit(ax: "Axes", fit: ThresholdFit, name: str, **style: Any) -> None:

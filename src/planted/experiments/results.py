@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 from planted.experiments.spec import MAX_TRIALS
 from planted.experiments.store import Store
+from planted.graph.notes import counted
 from planted.runtime.files import PathLike, replacing
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
@@ -128,7 +129,7 @@ class Results:
 
     def __repr__(self) -> str:
         ending = f", computed={self.computed}, stopped_by={self.stopped_by!r}" * (self.stopped_by is not None)
-        return f"Results({len(self):,} trials in {len(self.cells):,} cells{ending})"
+        return f"Results({counted(len(self), 'trial')} in {counted(len(self.cells), 'cell')}{ending})"
 
 
 ResultsLike: TypeAlias = Results | PathLike

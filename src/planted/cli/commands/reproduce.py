@@ -1,8 +1,20 @@
 """``planted reproduce``."""
 
+import math
+from typing import TYPE_CHECKING, Any
+
 import click
 
 from planted.cli import options, output
+
+if TYPE_CHECKING:
+    from planted.experiments import Section
+
+
+def _record(section: "Section") -> dict[str, Any]:
+    """A section without its picture. A threshold that was not reached is null."""
+    table = [{key: None if value == math.inf else value for key, value in row.items()} for row in section.table]
+    return {key: value for key, value in vars(section).items() if key != "picture"} | {"table": table}
 
 
 @click.command()
@@ -21,7 +33,7 @@ def command(path: str, full: bool, quick: bool, seed: int, workers: int | None, 
 
     with output.progress_bar() as progress:
         report = reproduce(path, full=full, quick=quick, rng=seed, workers=workers, progress=progress)
-    sections = [{key: value for key, value in vars(part).items() if key != "picture"} for part in report.sections]
+    sections = list(map(_record, report.sections))
     lines = [f"{part.title}\n  {part.finding}" for part in report.sections]
     lines.append(f"{path}: {len(sections)} sections, computed in {report.seconds:.0f} s")
     record = {"report": path, "seconds": report.seconds, "sections": sections}

@@ -88,9 +88,11 @@ def _title(results: Results, sizes: list[int], trials: int, effort: float) -> Se
     pairs = [(crossing, cliques[crossing.n]) for crossing in fits["coloring"].crossings if crossing.n in cliques]
     (coloring, clique), n = pairs[-1], pairs[-1][0].n
     exponents = [f"{fit.exponent:.2f} ({fit.interval[0]:.2f} to {fit.interval[1]:.2f})" for fit in fits.values()]
-    verdict = "Not measurably, at these sizes."
+    verdict = "At these sizes coloring is not measurably easier."
     if coloring.high < clique.low:
-        verdict = f"Somewhat, at these sizes: by a factor of {clique.value / coloring.value:.1f} at n = {n:,}."
+        verdict = (
+            f"At n = {n:,} coloring is easier for these searches, by a factor of {clique.value / coloring.value:.1f}."
+        )
     return Section(
         name="title",
         title="The answer: planted coloring beside planted clique",
@@ -103,12 +105,12 @@ def _title(results: Results, sizes: list[int], trials: int, effort: float) -> Se
         f"needs, for n = {listed(ours.n for ours, _ in pairs)}. The estimated exponent of that size is {exponents[0]} "
         f"for coloring and {exponents[1]} for clique.",
         finite_size=f"At n = {n:,} the search reaches {coloring.value / math.sqrt(n):.2f}√n for coloring and "
-        f"{clique.value / math.sqrt(n):.2f}√n for clique. Coloring has helps that fade as n grows. Its classes differ "
-        f"in size, and the largest, of about {_largest_class(n, coloring.value)} vertices, can fall first. Any of "
-        f"{n / coloring.value:.0f} classes will do, and each one found renews the effort: a factor of n in work buys "
-        f"only a factor of √2 in k. Such factors count here, since √n = {math.sqrt(n):.0f} is so close to the bound "
-        f"2 log₂ n = {2 * math.log2(n):.0f} on a clique by chance. The fitted exponents describe this range of n, and "
-        "neither confirm nor refute the limit.",
+        f"{clique.value / math.sqrt(n):.2f}√n for clique. Two things favor coloring. Its classes differ in size, and "
+        f"the largest, of about {_largest_class(n, coloring.value)} vertices, can fall first. And any of "
+        f"{n / coloring.value:.0f} classes will do, each renewing the effort. Neither should change the exponent: a "
+        "factor of n in work buys only a factor of √2 in k. But constants count while "
+        f"√n = {math.sqrt(n):.0f} is this close to 2 log₂ n = {2 * math.log2(n):.0f}, the bound on a clique by chance. "
+        "The fitted exponents describe these sizes, and neither confirm nor refute the limit.",
         table=_comparison(pairs),
         picture=_title_picture(results, sizes, fits),
     )

@@ -85,7 +85,7 @@ def low_degree(lab: Lab) -> Section:
     for exponent in (0.5, 0.55, 0.6):
         values = [_excesses(10**i, round(10 ** (i * exponent)), degree, bound=True)[-1] for i in powers]
         right.loglog(10.0 ** np.array(powers), values, "o-", markersize=4, label=f"q = $n^{{{exponent}}}$")
-        small = next((f"10^{i}" for i, value in zip(powers, values, strict=True) if value < _SMALL), "none tried")
+        small = next((f"10^{i}" for i, value in zip(powers, values, strict=True) if value < _SMALL), "not reached")
         table.append({"q": f"n^{exponent}", "bound − 1 at n = 100": values[0], "at n = 10^14": values[-1]})
         table[-1]["first n with bound − 1 < 0.01"] = small
     right.set(title=f"The bound at D = {degree}, ℓ = 1", xlabel="n", ylabel="Adv² − 1")

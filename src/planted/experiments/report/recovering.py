@@ -111,7 +111,8 @@ def reduction(lab: Lab) -> Section:
         "chance.",
         finite_size=f"The range of hard k is narrow or empty: 2 log₂ N is {natural:.1f} and √N is {math.sqrt(n):.1f}. "
         "It is empty up to N = 256, and its ends are a factor of 10 apart only from N = "
-        f"{first_true(lambda size: math.sqrt(size) >= 20 * math.log2(size), 256, 10**7):,}.",
+        f"{first_true(lambda size: math.sqrt(size) >= 20 * math.log2(size), 256, 10**7):,}. The search can solve it "
+        "here only because N is small.",
         table=[
             {"k": k, "“planted” on PC(N, k)": f"{a} of {trials}", "“planted” on G(N, 1/2)": f"{b} of {trials}"}
             for k, a, b in zip(sizes, yes, false, strict=True)
