@@ -11,6 +11,7 @@ from harness import COMMAND, public_graph, row, run, timed, timed_process
 import planted
 from planted import lowdegree, reduction, refutation
 from planted.graph import as_graph
+from planted.search.dsatur import dsatur
 
 SIZES = {"tiny": (50, 5, 0.45), "medium": (700, 17, 0.4), "large": (6000, 70, 0.6)}
 SPEC = 'task = "recover"\nmodel = "coloring"\ntrials = 4\n[grid]\nn = [{n}]\nq = [{q}]\n'
@@ -119,8 +120,10 @@ def unusual_graphs(options):
 def against_dsatur(options):
     for name, graph in unusual_graphs(options):
         solution, seconds = timed(planted.solve, graph)
-        coloring, peer_seconds = timed(nx.greedy_color, nx.from_numpy_array(graph.to_numpy()), "DSATUR")
-        peer = f"{max(coloring.values()) + 1} colors (networkx, {peer_seconds:.2g} s)"
+        peer = f"{dsatur(graph).max() + 1} colors"  # The tests show that this is networkx's coloring, which is slow.
+        if graph.n <= 1000:
+            coloring, peer_seconds = timed(nx.greedy_color, nx.from_numpy_array(graph.to_numpy()), "DSATUR")
+            peer = f"{max(coloring.values()) + 1} colors in {peer_seconds:.2g} s"
         row(f"`solve`, {name}", peer, f"{solution.colors} colors, bound {solution.lower_bound}, {seconds:.2g} s")
     if options.graphs:
         row(

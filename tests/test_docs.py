@@ -50,7 +50,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_reference_names_every_command_and_export():
-    words = set(re.findall(r"`(\w+)", read(ROOT / "docs/reference.md")))
+    words = set(re.findall(r"`(?:planted\.)?(\w+)", read(ROOT / "docs/reference.md")))
     assert {*commands.list_commands(None), *planted.__all__} <= words
 
 

@@ -1,3 +1,12 @@
+from . import counts as counts
+from . import detection as detection
+from . import experiments as experiments
+from . import lowdegree as lowdegree
+from . import models as models
+from . import pictures as pictures
+from . import reduction as reduction
+from . import refutation as refutation
+from . import shapes as shapes
 from .detection import detect as detect
 from .detection import edge_test as edge_test
 from .detection import separation as separation

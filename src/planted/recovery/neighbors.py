@@ -39,7 +39,7 @@ def neighbor_classes(graph: Graph, budget: Budget, *, covering: bool) -> list[Ar
     left = np.arange(graph.n) if covering else _class_vertices(graph)
     everyone, degrees = bits.pack(np.ones(graph.n, bool)), graph.degrees()
     classes: list[Array] = []
-    failures = 0
+    free, failures = np.ones(graph.n, bool), 0
     while left.size > failures and failures < _ATTEMPTS and not budget.exhausted:
         budget.report("thresholding common neighbors", graph.n - left.size, graph.n)
         pivot = left[failures]
@@ -52,6 +52,10 @@ def neighbor_classes(graph: Graph, budget: Budget, *, covering: bool) -> list[Ar
         if 2 * len(members) < len(group):
             failures += 1
         else:
+            # A member that fell just short of a threshold still fits the class, and nobody else is likely to.
+            fitting = np.flatnonzero(free & ~bits.unpack(bits.union(graph.rows, members), graph.n))
+            members = greedy_set(graph.rows, fitting, -shared)
+            free[members] = False
             classes.append(members)
             left, failures = np.setdiff1d(left, members, assume_unique=True), 0
     return classes
