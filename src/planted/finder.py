@@ -86,7 +86,7 @@ def _search(
 
     def prove(members: Array, budget: Budget) -> UpperBound:
         return prove_maximum(
-            dense, members, budget, key, complement=sparse, complement_of=graph if independent else None
+            dense, members, budget, key, complement=sparse, complement_of=graph if independent else None, effort=effort
         )
 
     bound = None
