@@ -8,6 +8,7 @@ from oracles import from_networkx
 from refutation_oracles import random_graph
 from scipy import sparse
 
+from planted import PlantedClique
 from planted.refutation import lovasz_theta, lower_bound
 
 
@@ -49,6 +50,12 @@ def test_known_values(graph, complement, value):
     theta = lovasz_theta(from_networkx(graph), complement=complement)
     assert theta.lower_bound <= value <= theta.upper_bound
     assert theta.value == pytest.approx(value, rel=1e-3)
+
+
+def test_a_planted_independent_set_that_attains_theta_closes_the_bracket_early():
+    graph, steps = PlantedClique(150, 40).sample(rng=0).graph.complement(), []
+    theta = lovasz_theta(graph, progress=lambda stage, done, total: steps.append(done) if stage == "theta" else None)
+    assert theta.lower_bound <= 40 <= theta.upper_bound < 40.01 and max(steps) < 200
 
 
 def test_the_tutte_graph():

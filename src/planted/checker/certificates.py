@@ -1,6 +1,7 @@
 """The certificate: a claim about one graph, and a proof of it. docs/certificates.md describes the format."""
 
 import hashlib
+import weakref
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +15,8 @@ from planted.runtime.budget import Budget
 
 FORMAT = "planted-certificate"
 VERSION = 1
+
+_fingerprints: dict[int, str] = {}  # Of live graphs, for writing certificates. A check always hashes afresh.
 
 
 @dataclass(frozen=True)
@@ -53,10 +56,13 @@ def fingerprint(graph: Graph) -> str:
 
 def make_certificate(graph: Graph, quantity: str, bound: int, method: str, proof: dict[str, Any]) -> dict[str, Any]:
     """The document that claims `bound` for the `quantity` of `graph`."""
+    if id(graph) not in _fingerprints:
+        _fingerprints[id(graph)] = fingerprint(graph)
+        weakref.finalize(graph, _fingerprints.pop, id(graph), None)
     return {
         "format": FORMAT,
         "version": VERSION,
-        "graph": {"vertices": graph.n, "sha256": fingerprint(graph)},
+        "graph": {"vertices": graph.n, "sha256": _fingerprints[id(graph)]},
         "quantity": quantity,
         QUANTITIES[quantity].claim: bound,
         "method": method,

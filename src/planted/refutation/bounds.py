@@ -203,16 +203,17 @@ def prove_maximum(
     *,
     complement: Graph | None = None,
     complement_of: Graph | None = None,
+    effort: float = 1,
 ) -> UpperBound:
     """Try to prove that `clique` (positions) is a largest one, for `planted.find_cliques`.
 
     The result's ``positions`` are `clique` or a larger one, and they are a maximum if ``stopped_by`` is ``"optimal"``.
-    A search that the short effort or the time left would not cover is not begun. With `complement_of`, as in
-    `best_bound`, the certificate is about the independent sets of that graph. Passing `complement` only saves
-    computing it.
+    A search that `effort` times a short default, or the time left, would not cover is not begun. With
+    `complement_of`, as in `best_bound`, the certificate is about the independent sets of that graph. Passing
+    `complement` only saves computing it.
     """
     view = complement or complement_of or graph.complement()
-    attempt = Attempt(view, budget, key, clique, work=plans.short_work(graph.n), goal=None, upper=True)
+    attempt = Attempt(view, budget, key, clique, work=effort * plans.short_work(graph.n), goal=None, upper=True)
     attempt.complement = graph
     plans.bound_found_set(attempt)
     return _upper(attempt, graph if complement_of is None else complement_of, complement_of is not None)

@@ -136,6 +136,18 @@ class ThetaSolver:
         x /= vector
         return Primal(1 + form, x, vector)
 
+    def round_primal(self) -> Primal:
+        """The feasible point of a clique, read greedily off X. Where that is optimal, X itself nears it only slowly."""
+        members, candidates = np.zeros(len(self._x), bool), np.ones(len(self._x), bool)
+        scores = self._x.diagonal().copy()
+        while candidates.any():
+            v = int(np.where(candidates, scores, -np.inf).argmax())
+            members[v] = True
+            candidates &= self._edges[v]
+            scores += self._x[v]
+        weights = (self._edges & members & members[:, None]).astype(self._x.dtype)
+        return Primal(float(members.sum()), weights, members.astype(float))
+
     def repair_dual(self) -> Dual:
         """A feasible point near Z: set it to −1 on the edges, and give it the least diagonal that will do."""
         z = np.where(self._edges, -1, self._z / self._step)

@@ -53,7 +53,7 @@ def _brackets(
                 budget.report("theta", solver.iterations)
                 if not budget.exhausted:
                     solver.iterate()
-            primals = [max([*primals, solver.repair_primal()], key=lambda primal: primal.value)]
+            primals = [max([*primals, solver.repair_primal(), solver.round_primal()], key=lambda primal: primal.value)]
             duals = [min([*duals, solver.repair_dual()], key=lambda dual: dual.value)]
         yield primals[0], duals[0]
 

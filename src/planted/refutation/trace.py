@@ -71,7 +71,7 @@ def _roots(graph: Graph, last: int, budget: Budget) -> Iterator[tuple[int, float
 
     Roots are rounded up a little, so that f = 1 does not pass for f < 1.
     """
-    signs = _signs(graph).astype(np.float64 if graph.n <= 2000 else np.float32)
+    signs: Array = _signs(graph).astype(np.float64 if graph.n <= 2000 else np.float32)
     power, m, logarithm = signs.copy(), 1, 0.0
     while not budget.exhausted:
         norm = math.sqrt(np.einsum("ij,ij->i", power, power).sum(dtype=np.float64))  # Tr(A^2m) is the norm² of A^m.

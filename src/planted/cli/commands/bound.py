@@ -28,7 +28,7 @@ def _describe(result: "LowerBound | UpperBound", goal: int | None) -> tuple[dict
     if "f_estimate" in result.details:
         rows["method"] += f", f is about {result.details['f_estimate']:.4g}"
     used, whole = len(result.certificate["proof"].get("vertices", [])), result.certificate["graph"]["vertices"]
-    if 0 < used < whole:
+    if 0 < used < whole and result.method != "clique":
         rows["method"] += f", on {used:,} of the {whole:,} vertices"
     rows["stopped by"] = result.stopped_by.replace("_", " ")
     if goal is not None:
