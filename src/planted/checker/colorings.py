@@ -86,7 +86,7 @@ def search_colorings(
     blocked, newly = np.zeros((colors, words), np.uint64), np.zeros((n, words), np.uint64)
     levels = np.zeros((n + 1, 3), np.int64)
     levels[0, _COLOR] = -1
-    step_work = 20 + n // 5
+    step_work = 20 + n // 8
     depth, work = 0, 0
     while 0 <= depth < n and work < work_limit and not budget.exhausted:
         budget.report("exhaustive search", work)

@@ -9,13 +9,12 @@ from planted.graph import Graph, GraphLike, as_graph
 from planted.graph.partitions import canonical_labels
 from planted.refutation import plans
 from planted.refutation.attempt import Attempt
+from planted.refutation.cliques import quick_coloring
 from planted.refutation.results import LowerBound, UpperBound
 from planted.runtime.arguments import check_count, check_effort
 from planted.runtime.budget import Budget, Progress
-from planted.runtime.effort import SECOND
 from planted.runtime.jit import Array
 from planted.runtime.streams import Seed, as_key
-from planted.search.dsatur import dsatur
 
 METHODS = ("auto", "clique", "trace", "spectral", "theta", "weights", "branch")
 
@@ -28,11 +27,6 @@ def _check_arguments(name: str, goal: int | None, method: str, m: int | None, ef
     check_effort(effort)
     if m is not None and method != "trace":
         raise ValueError(f"m belongs to the method trace, and the method is {method}")
-
-
-def _first_coloring(graph: Graph, budget: Budget) -> Array:
-    """A coloring for the bound to aim at. DSATUR cannot be interrupted, so it needs ample time."""
-    return dsatur(graph) if graph.n**2 < (budget.seconds_left + 1) * SECOND else np.arange(graph.n)
 
 
 def _ending(attempt: Attempt) -> tuple[bool | None, str]:
@@ -117,7 +111,7 @@ def lower_bound(
                 raise ValueError(f"labels must be a solution, but {verdict.reason}")
             given = canonical_labels(given)
         view = graph.complement() if cliques else graph
-        witness = _first_coloring(view, budget) if given is None else given
+        witness = quick_coloring(view, budget) if given is None else given
         work = effort * plans.default_work(graph.n, method)
         attempt = Attempt(view, budget, key, witness, work=work, goal=q and int(q), upper=False)
         plans.bound_colors(attempt, method, m)
@@ -189,7 +183,7 @@ def best_bound(
     and the certificate will be about its partitions into cliques.
     """
     given = None if labels is None else canonical_labels(labels)
-    witness = _first_coloring(graph, budget) if given is None else given
+    witness = quick_coloring(graph, budget) if given is None else given
     attempt = Attempt(graph, budget, key, witness, work=effort * plans.short_work(graph.n), goal=goal, upper=False)
     plans.bound_solution(attempt, effort)
     return _lower(attempt, graph if complement_of is None else complement_of, complement_of is not None, given)

@@ -1,12 +1,22 @@
 """Method ``clique``: a clique needs a color for each vertex, and holds at most one vertex of an independent set."""
 
+import numpy as np
+
+from planted.graph import Graph
 from planted.refutation.attempt import Attempt
+from planted.runtime.budget import Budget
+from planted.runtime.effort import SECOND
 from planted.runtime.jit import Array
 from planted.runtime.streams import derive
 from planted.search.cliques import large_clique
 from planted.search.dsatur import dsatur
 
 _SEARCHED_VERTICES = 4000
+
+
+def quick_coloring(graph: Graph, budget: Budget) -> Array:
+    """A DSATUR coloring, or one color a vertex if time is short: DSATUR cannot be interrupted."""
+    return dsatur(graph) if graph.n**2 < (budget.seconds_left + 1) * SECOND else np.arange(graph.n)
 
 
 def find_clique(attempt: Attempt, work: float) -> Array:
@@ -25,4 +35,5 @@ def by_clique(attempt: Attempt, work: float) -> None:
 def by_partition(attempt: Attempt) -> None:
     """Bound the independent sets by a partition into cliques."""
     attempt.spend(attempt.graph.n**2 / 4)
-    attempt.offer("clique", {"kind": "partition", "labels": dsatur(attempt.complement).tolist()})
+    labels = quick_coloring(attempt.complement, attempt.budget)
+    attempt.offer("clique", {"kind": "partition", "labels": labels.tolist()})

@@ -121,7 +121,7 @@ def by_weights(attempt: Attempt) -> None:
         last = 3 * step > attempt.left
         if last or step > SECOND:  # Dear steps are taken only where a time limit might cut the last one short.
             highest = ladder.climb(index, attempt.left / 1.8)
-            safe = ladder.suffices(highest) and 4 * ladder.rung(highest)[2] < attempt.left
+            safe = ladder.suffices(highest) and 2.5 * ladder.rung(highest)[2] < attempt.left
             last = last or safe or not attempt.budget.timed
         index = highest if last else ladder.climb(index, step / 1.8)
         weighing, largest, cost = ladder.rung(index)
