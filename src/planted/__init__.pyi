@@ -1,6 +1,8 @@
 from . import counts as counts
 from . import detection as detection
 from . import experiments as experiments
+from . import formats as formats
+from . import graph as graph
 from . import lowdegree as lowdegree
 from . import models as models
 from . import pictures as pictures
@@ -40,3 +42,5 @@ from .refutation import lovasz_theta as lovasz_theta
 from .refutation import lower_bound as lower_bound
 from .solver import solve as solve
 from .verification import verify as verify
+
+__version__: str

@@ -12,10 +12,11 @@ from planted.graph.partitions import classes_of, labels_of, named_sets
 from planted.recovery.neighbors import neighbor_classes
 from planted.recovery.sets import SetSearch, count_beyond_chance
 from planted.refutation import UpperBound, prove_maximum
-from planted.runtime.arguments import check_count, check_effort
+from planted.runtime.arguments import as_count, check_effort
 from planted.runtime.budget import Budget, Progress
 from planted.runtime.jit import Array
 from planted.runtime.streams import Seed, as_key
+from planted.search.propagation import greedy_set
 
 METHODS = ("auto", "neighbors")
 _GLANCE = 0.05
@@ -45,7 +46,7 @@ class FoundSets:
     certificate : dict or None
         Its proof.
     stopped_by : str
-        ``"goal"``, ``"planted"``, ``"optimal"``, ``"refuted"``, ``"effort"``, ``"time_limit"`` or ``"interrupt"``.
+        As in `planted.recovery.Recovery`.
     """
 
     labels: Array
@@ -144,8 +145,7 @@ def find_cliques(
     FoundSets(sizes [25, 25, 25], beyond_chance=True, stopped_by='planted')
     """
     graph = as_graph(graph)
-    check_count("k", k)
-    check_count("count", count)
+    k, count = as_count(k, "k"), as_count(count, "count")
     check_effort(effort)
     if method not in METHODS:
         raise ValueError(f"method must be one of {', '.join(METHODS)}, got {method!r}")
@@ -153,10 +153,14 @@ def find_cliques(
         sets: list[Array] = []
         bound = None
         if method == "neighbors":
-            sets = neighbor_classes(graph if independent else graph.complement(), budget, covering=False)
+            sparse = graph if independent else graph.complement()
+            sets = neighbor_classes(sparse, budget, covering=False)
+            if graph.n and not sets:
+                sets = [greedy_set(sparse.rows, np.arange(graph.n), sparse.degrees())]
         elif graph.n:
             sets, bound = _search(graph, independent, k, count, budget, as_key(rng), effort)
-        return _report(graph, sets, bound, independent, k, count, budget)
+        unsettled = "finished" if method == "neighbors" or not graph.n else "time_limit" if budget.timed else "effort"
+        return _report(graph, sets, bound, independent, k, count, budget.stopped_by or unsettled)
 
 
 def _report(
@@ -166,7 +170,7 @@ def _report(
     independent: bool,
     k: int | None,
     count: int | None,
-    budget: Budget,
+    ending: str,
 ) -> FoundSets:
     sets = sorted(sets, key=len, reverse=True)
     sets = [members for members in sets if len(members) >= (k or 0)] or sets[:1]
@@ -180,10 +184,9 @@ def _report(
     reasons = [
         (bound is not None and bound.upper_bound < (k or 0), "refuted"),
         (reached and bool(k) and (bool(count) or not beyond_chance), "goal"),
-        (budget.exhausted, budget.stopped_by),
+        (ending == "interrupt", ending),
         (reached and beyond_chance, "planted"),
         (maximum, "optimal"),
-        (budget.timed, "time_limit"),
     ]
     return FoundSets(
         labels=labels_of(sets, graph.n),
@@ -194,5 +197,5 @@ def _report(
         maximum=maximum,
         upper_bound=bound.upper_bound if bound else None,
         certificate=bound.certificate if bound else None,
-        stopped_by=next((reason for holds, reason in reasons if holds and reason), "effort"),
+        stopped_by=next((reason for holds, reason in reasons if holds), ending),
     )

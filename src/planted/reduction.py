@@ -11,7 +11,7 @@ from planted.finder import find_cliques
 from planted.graph import Graph, GraphLike, as_graph, bits
 from planted.graph.partitions import classes_of
 from planted.models import ErdosRenyi
-from planted.runtime.arguments import check_count
+from planted.runtime.arguments import as_integer
 from planted.runtime.jit import Array
 from planted.runtime.streams import Seed, as_key, derive, generator
 
@@ -45,9 +45,7 @@ def add_cliques(graph: GraphLike, count: int, k: int, *, rng: Seed = None) -> Pa
     35
     """
     graph, key = as_graph(graph), as_key(rng)
-    check_count("k", k)
-    if count < 0:
-        raise ValueError(f"count must be at least 0, got {count}")
+    count, k = as_integer(count, "count", 0), as_integer(k, "k", 1)
     old, n = graph.n, graph.n + count * k
     labels = np.concatenate([np.full(old, -1), np.repeat(np.arange(count), k)])
     rows = ErdosRenyi(n).sample(rng=derive(key, "coins")).graph.rows
@@ -84,7 +82,7 @@ def decide_planted_clique(
     >>> decide_planted_clique(PlantedClique(200, 25).sample(rng=0).graph, 25, 4)
     True
     """
-    check_count("q", q)
+    q = as_integer(q, "q", 1)
     padding = add_cliques(graph, q - 1, k, rng=rng)
     answer = recovery(padding.graph) if recovery else find_cliques(padding.graph, k, count=q)
     labels = np.asarray(getattr(answer, "labels", answer))

@@ -3,12 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from numpy.typing import ArrayLike
-
 from planted.graph import GraphLike, as_graph
 from planted.recovery.colorings import Job, Recovery
 from planted.refutation import LowerBound, best_bound
-from planted.runtime.arguments import check_effort
+from planted.runtime.arguments import as_count, check_effort
 from planted.runtime.budget import Budget, Progress
 from planted.runtime.streams import Seed, as_key, derive
 
@@ -106,7 +104,7 @@ def solve(
     *,
     method: str = "auto",
     cliques: bool = False,
-    truth: ArrayLike | None = None,
+    truth: Any = None,
     effort: float = 1,
     time_limit: float | None = None,
     workers: int | None = None,
@@ -126,6 +124,7 @@ def solve(
     Solution(6 colors on 200 vertices, optimal, stopped_by='optimal')
     """
     graph, key = as_graph(graph), as_key(rng)
+    q = as_count(q, "q")
     check_effort(effort)
     with Budget(time_limit=time_limit, workers=workers, progress=progress).interruptible() as budget:
         job = Job(graph, q, method, cliques, truth)

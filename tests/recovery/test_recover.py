@@ -97,7 +97,7 @@ def test_ctrl_c_returns_the_best_so_far():
     ("options", "error"),
     [
         ({"q": 0}, ValueError),
-        ({"q": 2.5}, TypeError),
+        ({"q": "2"}, TypeError),
         ({"method": "x"}, ValueError),
         ({"truth": [0]}, ValueError),
         ({"effort": 0}, ValueError),
@@ -106,3 +106,9 @@ def test_ctrl_c_returns_the_best_so_far():
 def test_bad_arguments_are_named(options, error):
     with pytest.raises(error, match=next(iter(options))):
         recover(np.zeros((3, 3)), **options)
+
+
+def test_the_truth_may_come_in_any_form_that_a_result_has():
+    found = recover(nx.cycle_graph("abcdef"))
+    for truth in (found.labels, found.labels.tolist(), found.coloring, found.classes):
+        assert recover(nx.cycle_graph("abcdef"), truth=truth).overlap == 1

@@ -5,32 +5,18 @@ depends on how good it is. Every number in E = M − LLᵀ is an integer below 2
 way to it (by Cauchy-Schwarz, from the row norms of L), so float64 arithmetic computes E without rounding.
 """
 
-import sys
 from collections.abc import Callable
-from contextlib import AbstractContextManager
-from functools import cache, partial
-from typing import Any
+from functools import partial
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
+from planted.runtime.blas import blas_threads
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
 
 _BLOCK = 256
 _ENTRY_BITS = 51
 _ROW_NORM_LIMIT = 2.0**52
-
-
-@cache
-def _libraries(scipy_loaded: bool) -> Any:
-    """Finding the loaded BLAS libraries is slow. SciPy brings one of its own."""
-    return ThreadpoolController()
-
-
-def blas_threads(count: int) -> AbstractContextManager[Any]:
-    """Within this block BLAS uses `count` threads."""
-    return _libraries("scipy.linalg" in sys.modules).limit(limits=count, user_api="blas")
 
 
 def margin(n: int) -> float:

@@ -10,6 +10,7 @@ from typing import NoReturn
 import click
 
 from planted.cli import commands
+from planted.cli.output import note
 
 
 class _Commands(click.Group):
@@ -40,7 +41,7 @@ def main(arguments: list[str] | None = None) -> NoReturn:
     """Run the command line."""
     try:
         with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_, **__: click.echo(f"planted: note: {message}", err=True)
+            warnings.showwarning = lambda message, *_, **__: note(str(message))
             sys.exit(planted.main(arguments, "planted", standalone_mode=False) or 0)
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()

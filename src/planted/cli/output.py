@@ -1,6 +1,7 @@
 """Results on stdout and progress on stderr. Text is printed as it is, never read as markup."""
 
 import json
+import re
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -12,14 +13,19 @@ import click
 _QUIET_SECONDS = 1.0
 
 
+def _as_text(line: str) -> str:
+    """Spell out control characters: a vertex name may hold a sequence that a terminal would obey."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda found: ascii(found[0])[1:-1], line)
+
+
 def emit(record: Mapping[str, Any], lines: Iterable[str], *, as_json: bool, to_stderr: bool = False) -> None:
     """Print one result: `record` as one line of JSON, or else `lines`. `to_stderr` is for when a file has stdout."""
-    click.echo(json.dumps(record, allow_nan=False) if as_json else "\n".join(lines), err=to_stderr)
+    click.echo(json.dumps(record, allow_nan=False) if as_json else "\n".join(map(_as_text, lines)), err=to_stderr)
 
 
 def note(message: str) -> None:
     """Tell the user something that is not the result."""
-    click.echo(f"planted: note: {message}", err=True)
+    click.echo(f"planted: note: {_as_text(message)}", err=True)
 
 
 @contextmanager

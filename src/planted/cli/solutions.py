@@ -12,6 +12,7 @@ STOPS = {
     "planted": "the classes are beyond chance",
     "refuted": "the goal was proved impossible",
     "effort": "the default effort was spent (--time-limit gives it longer)",
+    "finished": "the method ran to its end",
     "time_limit": "the time limit",
     "interrupt": "Ctrl-C",
 }

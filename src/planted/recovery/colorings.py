@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from planted.checker.solutions import check_partition
+from planted.formats.claims import listing_of, match
 from planted.graph import Graph, GraphLike, as_graph
 from planted.graph.partitions import canonical_labels, classes_of, movable, named_sets, overlap
 from planted.recovery.chance import looks_planted
 from planted.recovery.incumbent import Incumbent
 from planted.recovery.methods import METHODS
-from planted.runtime.arguments import check_count, check_effort
+from planted.runtime.arguments import as_count, check_effort
 from planted.runtime.budget import Budget, Progress
 from planted.runtime.effort import default_effort
 from planted.runtime.jit import Array, running_seconds
@@ -43,7 +43,8 @@ class Recovery:
     overlap : float or None
         The share of vertices that agree with `truth` under the best matching of classes, if it was given.
     stopped_by : str
-        ``"goal"``, ``"planted"``, ``"optimal"``, ``"refuted"``, ``"effort"``, ``"time_limit"`` or ``"interrupt"``.
+        ``"goal"``, ``"planted"``, ``"optimal"``, ``"refuted"``, ``"effort"``, ``"time_limit"``, ``"interrupt"``,
+        or ``"finished"`` for a method that runs once.
     """
 
     labels: Array
@@ -73,25 +74,27 @@ class Recovery:
         return f"{type(self).__name__}({self._summary()}, stopped_by={self.stopped_by!r})"
 
 
+def _as_labels(graph: Graph, truth: Any) -> Array:
+    if isinstance(truth, np.ndarray) and truth.shape == (graph.n,) and truth.dtype.kind in "iu":
+        return truth
+    try:
+        return match(graph, listing_of(truth)).labels
+    except ValueError as error:
+        raise ValueError(f"truth does not fit the graph: {error}") from None
+
+
 class Job:
     """One request for a coloring: checks its arguments, runs a method on the coloring view, and reports."""
 
-    def __init__(self, graph: GraphLike, q: int | None, method: str, cliques: bool, truth: ArrayLike | None) -> None:
-        check_count("q", q)
+    def __init__(self, graph: GraphLike, q: int | None, method: str, cliques: bool, truth: Any) -> None:
+        q = as_count(q, "q")
         if method not in METHODS:
             raise ValueError(f"method must be one of {', '.join(METHODS)}, got {method!r}")
         self.graph: Graph = as_graph(graph)
-        self._method, self._cliques, self._truth = (
-            METHODS[method],
-            cliques,
-            None if truth is None else np.asarray(truth),
-        )
-        if self._truth is not None and (self._truth.shape != (self.graph.n,) or self._truth.dtype.kind not in "iu"):
-            raise ValueError(
-                f"truth must be {self.graph.n} integer labels, got {self._truth.dtype} of shape {self._truth.shape}"
-            )
+        self._method, self._cliques = METHODS[method], cliques
+        self._truth = None if truth is None else _as_labels(self.graph, truth)
         started = running_seconds()
-        self.best = Incumbent(self.graph.complement() if cliques else self.graph, q and int(q))
+        self.best = Incumbent(self.graph.complement() if cliques else self.graph, q)
         # A search that is cut short still copies and colors what is left, and the result must be checked.
         self._closing_seconds = 2 * (running_seconds() - started)
 
@@ -102,7 +105,7 @@ class Job:
 
     def cut_short_by(self, budget: Budget) -> str:
         """What ended a search that did not settle."""
-        return budget.stopped_by or ("time_limit" if budget.timed and not self.best.final else "effort")
+        return budget.stopped_by or ("finished" if self.best.final else "time_limit" if budget.timed else "effort")
 
     def report(self, stopped_by: str) -> dict[str, Any]:
         """The fields of a `Recovery`, once the checker has accepted the best coloring."""
@@ -129,7 +132,7 @@ def recover(
     *,
     method: str = "auto",
     cliques: bool = False,
-    truth: ArrayLike | None = None,
+    truth: Any = None,
     effort: float = 1,
     time_limit: float | None = None,
     workers: int | None = None,
@@ -150,8 +153,8 @@ def recover(
         `neighbors` is Theorem 2.5. Every method returns a proper coloring: DSATUR colors what it leaves.
     cliques : bool
         Partition into cliques, as in Definition 2.3, not into independent sets.
-    truth : array of int, optional
-        The planted labels. They only set the result's `overlap`.
+    truth : labels, a vertex-to-color dict or a list of sets, optional
+        The planted classes. They only set the result's `overlap`.
     effort : float
         A multiple of the default effort. Unlike a time limit, it gives the same result on every machine.
     time_limit : float, optional

@@ -11,7 +11,7 @@ from planted.refutation import plans
 from planted.refutation.attempt import Attempt
 from planted.refutation.cliques import quick_coloring
 from planted.refutation.results import LowerBound, UpperBound
-from planted.runtime.arguments import check_count, check_effort
+from planted.runtime.arguments import as_count, check_effort
 from planted.runtime.budget import Budget, Progress
 from planted.runtime.jit import Array
 from planted.runtime.streams import Seed, as_key
@@ -19,11 +19,9 @@ from planted.runtime.streams import Seed, as_key
 METHODS = ("auto", "clique", "trace", "spectral", "theta", "weights", "branch")
 
 
-def _check_arguments(name: str, goal: int | None, method: str, m: int | None, effort: float) -> None:
+def _check_arguments(method: str, m: int | None, effort: float) -> None:
     if method not in METHODS:
         raise ValueError(f"method must be one of {', '.join(METHODS)}, got {method!r}")
-    check_count(name, goal)
-    check_count("m", m)
     check_effort(effort)
     if m is not None and method != "trace":
         raise ValueError(f"m belongs to the method trace, and the method is {method}")
@@ -100,7 +98,8 @@ def lower_bound(
     >>> lower_bound(pentagon, 2, method="theta")
     LowerBound(lower_bound=3, method='theta', refuted=True, stopped_by='optimal')
     """
-    _check_arguments("q", q, method, m, effort)
+    q, m = as_count(q, "q"), as_count(m, "m")
+    _check_arguments(method, m, effort)
     graph, key = as_graph(graph), as_key(rng)
     with Budget(time_limit=time_limit, workers=workers, progress=progress).interruptible() as budget:
         given = None if labels is None else np.asarray(labels)
@@ -113,7 +112,7 @@ def lower_bound(
         view = graph.complement() if cliques else graph
         witness = quick_coloring(view, budget) if given is None else given
         work = effort * plans.default_work(graph.n, method)
-        attempt = Attempt(view, budget, key, witness, work=work, goal=q and int(q), upper=False)
+        attempt = Attempt(view, budget, key, witness, work=work, goal=q, upper=False)
         plans.bound_colors(attempt, method, m)
     return _lower(attempt, graph, cliques, given)
 
@@ -154,12 +153,13 @@ def clique_bound(
     >>> clique_bound(pentagon, 3).refuted
     True
     """
-    _check_arguments("k", k, method, m, effort)
+    k, m = as_count(k, "k"), as_count(m, "m")
+    _check_arguments(method, m, effort)
     graph, key = as_graph(graph), as_key(rng)
     with Budget(time_limit=time_limit, workers=workers, progress=progress).interruptible() as budget:
         view = graph if independent else graph.complement()
         work = effort * plans.default_work(graph.n, method)
-        attempt = Attempt(view, budget, key, np.arange(0), work=work, goal=k and int(k), upper=True)
+        attempt = Attempt(view, budget, key, np.arange(0), work=work, goal=k, upper=True)
         if not independent:
             attempt.complement = graph
         plans.bound_sets(attempt, method, m)

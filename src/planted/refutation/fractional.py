@@ -9,9 +9,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from planted.checker.semidefinite import blas_threads
 from planted.graph.partitions import classes_of
 from planted.refutation.weighing import Weighing
+from planted.runtime.blas import blas_threads
 from planted.runtime.jit import Array
 
 _MOST_ROUNDS = 200

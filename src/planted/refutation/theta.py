@@ -9,7 +9,7 @@ import numpy as np
 
 from planted.checker.fields import Fields
 from planted.checker.proofs import MAX_ENTRY, Hoffman, Lovasz
-from planted.checker.semidefinite import blas_threads, margin
+from planted.checker.semidefinite import margin
 from planted.graph import Graph, GraphLike, as_graph
 from planted.refutation.attempt import Attempt
 from planted.refutation.matrices import (
@@ -22,6 +22,7 @@ from planted.refutation.matrices import (
     size_within_reach,
 )
 from planted.refutation.splitting import BYTES_PER_ENTRY, Dual, Primal, ThetaSolver, iteration_work
+from planted.runtime.blas import blas_threads
 from planted.runtime.budget import Budget, Progress
 from planted.runtime.effort import SECOND
 from planted.runtime.jit import Array

@@ -10,11 +10,12 @@ from fractions import Fraction
 
 import numpy as np
 
-from planted.checker.semidefinite import blas_threads, factoring_work
+from planted.checker.semidefinite import factoring_work
 from planted.graph import Graph, GraphLike, as_graph
 from planted.refutation.attempt import Attempt
 from planted.refutation.matrices import affordable_sizes, offer_lovasz, size_within_reach
-from planted.runtime.arguments import check_count
+from planted.runtime.arguments import as_integer
+from planted.runtime.blas import blas_threads
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
 from planted.runtime.memory import require_memory
@@ -43,8 +44,7 @@ def trace_polynomial(graph: GraphLike, q: int, m: int) -> Fraction:
     from flint import fmpz_mat
 
     graph = as_graph(graph)
-    check_count("q", q)
-    check_count("m", m)
+    q, m = as_integer(q, "q", 1), as_integer(m, "m", 1)
     if q >= graph.n:
         raise ValueError(f"q must be less than the number of vertices, {graph.n}, got {q}")
     require_memory(graph.n**2 * (100 + m * math.log2(graph.n)), f"power {m} of a matrix of {graph.n:,} vertices")

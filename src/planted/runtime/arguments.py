@@ -2,14 +2,21 @@
 
 import math
 import numbers
+from typing import Any, SupportsInt, cast
 
 
-def check_count(name: str, value: int | None) -> None:
-    """Refuse anything but None or a positive integer."""
-    if value is not None and (isinstance(value, bool) or not isinstance(value, numbers.Integral)):
+def as_integer(value: Any, name: str, low: int) -> int:
+    """`value` as an int of at least `low`. A whole float, such as 1e6, will do."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise TypeError(f"{name} must be an integer, got {value!r}")
-    if value is not None and value < 1:
-        raise ValueError(f"{name} must be at least 1, got {value}")
+    if value % 1 != 0 or value < low:
+        raise ValueError(f"{name} must be an integer of at least {low}, got {value}")
+    return int(cast(SupportsInt, value))
+
+
+def as_count(value: Any, name: str) -> int | None:
+    """An optional positive integer."""
+    return None if value is None else as_integer(value, name, 1)
 
 
 def check_effort(effort: float) -> None:

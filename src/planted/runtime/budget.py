@@ -14,6 +14,7 @@ from typing import TypeAlias, TypeVar
 
 import numpy as np
 
+from planted.runtime.arguments import as_count
 from planted.runtime.jit import running_seconds
 
 Progress: TypeAlias = Callable[[str, float, float | None], None]
@@ -62,9 +63,7 @@ class Budget:
     ) -> None:
         if time_limit is not None and not 0 <= time_limit < math.inf:
             raise ValueError(f"time_limit must be a finite number of seconds, at least 0, got {time_limit}")
-        if workers is not None and workers < 1:
-            raise ValueError(f"workers must be at least 1, got {workers}")
-        self.workers = workers or available_workers()
+        self.workers = as_count(workers, "workers") or available_workers()
         self.halt = np.zeros(1, np.uint8)
         self._deadline = math.inf if time_limit is None else running_seconds() + time_limit
         self._timed = time_limit is not None
