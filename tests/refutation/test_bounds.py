@@ -146,8 +146,8 @@ def test_prove_maximum_finds_a_larger_clique_or_gives_up_at_once():
 @pytest.mark.parametrize(
     ("options", "error", "cause"),
     [
-        ({"q": 0}, ValueError, "q must be at least 1"),
-        ({"q": 2.5}, TypeError, "q must be an integer"),
+        ({"q": 0}, ValueError, "q must be an integer of at least 1"),
+        ({"q": "2"}, TypeError, "q must be an integer"),
         ({"method": "magic"}, ValueError, "method must be one of"),
         ({"m": 2}, ValueError, "belongs to the method trace"),
         ({"labels": [0, 0, 1]}, ValueError, "in one class"),

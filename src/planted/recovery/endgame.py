@@ -44,7 +44,7 @@ def _extract(graph: Graph, budget: Budget, key: int, work: float) -> list[Array]
         seeds = rng.choice(bits.members(remainder.alive), (2, math.ceil(power / 256)), replace=False)
         reports = budget.map(partial(_grow, remainder, power), seeds, quick=power < 64 and remainder.size < 20_000)
         sets = sorted((found for found, _ in reports), key=len, reverse=True)
-        sets = sets if len(sets[0]) == len(sets[1]) and not np.intersect1d(*sets).size else sets[:1]
+        sets = sets if len(sets[0]) == len(sets[1]) and not np.intersect1d(sets[0], sets[1]).size else sets[:1]
         classes += sets
         remainder.remove(np.concatenate(sets))
         cost = 200_000 + 10 * remainder.size + sum(spent for _, spent in reports)

@@ -107,4 +107,4 @@ def spectral_classes(graph: Graph, q: int | None, budget: Budget, key: int) -> l
         classes += found
         rest = np.flatnonzero(labels_of(classes, graph.n) < 0)
         part = graph.subgraph(rest, budget)
-    return classes
+    return [*classes, rest] if rest.size and not part.edge_count else classes

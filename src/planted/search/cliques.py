@@ -61,7 +61,7 @@ def _walk(
         kept = 0
         for i in range(size):
             members[kept] = members[i]
-            kept += np.int64(rows[v, members[i] >> 6] >> np.uint64(members[i] & 63) & _ONE)
+            kept += rows[v, members[i] >> 6] >> np.uint64(members[i] & 63) & _ONE != 0
         members[kept] = v
         rebuild = kept < size or size == 0
         size = kept + 1

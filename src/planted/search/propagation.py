@@ -25,18 +25,18 @@ _DAMPING = np.float32(0.15)
 
 _ONE = np.uint64(1)
 _UNITY = np.float32(1)
-_FIXED_POINT = np.float32(65536)
 
 
 @kernel
 def _rescale(odds: Array, size: int, scale: float, mass: float) -> float:
     """Move `scale` toward the factor on the odds at which the beliefs add up to `mass`."""
+    one = np.float32(min(65536, 2_000_000_000 // size))  # Beliefs are added in fixed point, within an int32.
     for _ in range(3):
         factor, total = np.float32(scale), np.int32(0)
         for v in range(size):
             scaled = factor * odds[v]
-            total = np.int32(total + np.int32(_FIXED_POINT * scaled / (_UNITY + scaled)))
-        scale *= min(1e3, mass * _FIXED_POINT / max(total, 1))
+            total = np.int32(total + np.int32(one * scaled / (_UNITY + scaled)))
+        scale *= min(1e3, mass * float(one) / max(int(total), 1))
     return min(scale, 1e20)
 
 
@@ -75,8 +75,8 @@ def _propagate(rows: Array, size: int, weights: Array, listed: Array, planes: Ar
             belief[v] = _DAMPING * belief[v] + (_UNITY - _DAMPING) * scaled / (_UNITY + scaled)
             weight = np.int32(belief[v] * grain + np.float32(0.5))
             weights[v] = weight
-            total += weight
-            squares += np.int32(weight * weight)
+            total += int(weight)
+            squares += int(np.int32(weight * weight))
         added += weighted_row_sum(rows, size, words, weights, listed, planes, sums)
     return added * (4 + words // 12) + _STEPS * size
 
