@@ -35,7 +35,7 @@ def _literal_size(n: int) -> int:
 def common_neighbors(lab: Lab) -> Section:
     """Theorem 2.5."""
     sizes, trials = lab.pick([400], [1000, 3000, 9000], [1000, 4000, 16000]), lab.pick(3, 40, 200)
-    rules = [f"{c} sqrt(n log(n))" for c in (0.5, 1, 1.5, 2, 2.25, 2.5, 2.75, 3, 3.5, 4)]
+    rules = [f"{c} sqrt(n log(n))" for c in (0.8, 1, 1.15, 1.3, 1.45, 1.6, 1.8, 2, 2.5, 3)]
     grid = {"n": sizes, "k": rules}
     results = lab.sweep(task="recover", model="partial", q=_CLIQUES, method="neighbors", trials=trials, grid=grid)
     figure, (left, right) = new_figure(2)
@@ -60,9 +60,9 @@ def common_neighbors(lab: Lab) -> Section:
         claim="If k = ω(√(n log n)), thresholds on degrees and on common neighbors recover all the cliques of "
         "MC(n, q, δ) exactly, with high probability.",
         experiment=f"Left: the method neighbors on {trials} graphs a point with {_CLIQUES} cliques. It thresholds, and "
-        "then drops the vertices that break a clique. It skips the degree step where the degrees show no two groups, "
-        "which can give a few early successes. Right: the expected number of pairs that the bare midpoint threshold "
-        "on common neighbors gets wrong, from the binomial laws in the proof.",
+        "then cleans up: it drops the vertices that break a clique, and adds those that fit. Right: the expected "
+        "number of pairs that the bare midpoint threshold on common neighbors gets wrong, from the binomial laws in "
+        "the proof.",
         finding="Half or more are recovered exactly from k = "
         f"{listed(format(row['k / √(n ln n)'], '.2f') for row in table)} times √(n ln n), for n = {listed(sizes)}.",
         finite_size="The ω hides a large constant. Read literally, the algorithm expects fewer than one wrong pair "

@@ -70,7 +70,7 @@ def trace(lab: Lab) -> Section:
 
 def one_class_more(lab: Lab) -> Section:
     """Proposition A.1."""
-    planted, trials = lab.pick([3, 4], [3, 4, 6, 8], [3, 4, 6, 8, 10]), lab.pick(4, 60, 600)
+    planted, trials = lab.pick([3, 4], [3, 4, 6, 8], [3, 4, 5, 6, 7, 8]), lab.pick(4, 60, 600)
     sizes = [10, 14, 18, 22, 26, 30, 35, 40, 45, 50, 56, 62][: lab.pick(6, 12, 12)]
     grid = {"n": sizes, "q": planted}
     results = lab.sweep(task="refute", model="cliques", goal="q - 1", method="branch", trials=trials, grid=grid)
