@@ -19,7 +19,7 @@ def test_sweep_resume_replay_and_plot(cli, tmp_path):
     first = cli("sweep", "spec.toml", "--store", "trials.db", "--workers", 1, "--json").json
     assert (first["trials"], first["computed"], first["stopped_by"], len(first["cells"])) == (8, 8, "trials", 4)
     again = cli("sweep", "spec.toml", "--store", "trials.db", "--csv", "-")
-    assert again.status == 0 and "8 trials, 0 of them computed now" in again.err
+    assert again.status == 0 and "8 trials, 0 computed now" in again.err
     rows = list(csv.DictReader(again.out.splitlines()))
     assert {"n", "q", "method", "trial", "seconds", "success", "overlap"} <= set(rows[0])
     assert [row["q"] for row in rows[::2]] == ["3", "9", "3", "13"]

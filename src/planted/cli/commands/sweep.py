@@ -33,11 +33,13 @@ def _table(results: "Results", cells: list[dict[str, Any]]) -> Iterator[str]:
 
 
 def _report(results: "Results", store: str, csv: str | None, as_json: bool) -> None:
+    from planted.graph.notes import counted
+
     cells = results.summary()
     totals = {key: sum(cell[key] or 0 for cell in cells) for key in _TOTALS}
     lines = [
         *_table(results, cells),
-        f"{store}: {totals['trials']:,} trials, {results.computed:,} of them computed now",
+        f"{store}: {counted(totals['trials'], 'trial')}, {results.computed:,} computed now",
     ]
     record = {**totals, "computed": results.computed, "stopped_by": results.stopped_by, "store": store, "csv": csv}
     output.emit(
@@ -48,7 +50,7 @@ def _report(results: "Results", store: str, csv: str | None, as_json: bool) -> N
     )
     if totals["failed"]:
         cause = " ".join(next(row["error"] for row in results.rows() if row["status"] == "failed").split())
-        output.note(f"{totals['failed']:,} trials failed, and --retry runs them again; the first: {cause}")
+        output.note(f"{counted(totals['failed'], 'trial')} failed, and --retry runs them again; the first: {cause}")
     if results.stopped_by != "trials":
         output.note("the sweep is not complete; the same command resumes it")
 

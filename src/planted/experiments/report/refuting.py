@@ -75,7 +75,7 @@ def one_class_more(lab: Lab) -> Section:
     grid = {"n": sizes, "q": planted}
     results = lab.sweep(task="refute", model="cliques", goal="q - 1", method="branch", trials=trials, grid=grid)
     rows = list(results.rows())
-    open_cases = sum(not row["success"] and row["stopped_by"] == "effort" for row in rows)
+    open_cases = sum(not row["success"] and row["stopped_by"] not in ("optimal", "goal") for row in rows)
     figure, ax = new_figure(1)
     table, curves = [], curves_of(results, "n", "success")
     for count, curve in zip(planted, curves, strict=True):
