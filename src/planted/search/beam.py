@@ -86,7 +86,7 @@ def _search(
     order, offspring, seen = np.empty(4 * limit, np.int64), np.empty(limit, np.int64), np.zeros(8 * limit, np.uint64)
     for state in range(width):
         hashes[1, state] = random_word(0, members[1, state, 0])
-    depth, work = np.int64(1), 0
+    depth, work = int(np.int64(1)), 0
     while True:
         now, after = depth & 1, ~depth & 1
         for i in range(depth):
@@ -100,7 +100,7 @@ def _search(
             return depth, work
         for state in range(width):
             offspring[state] = 0
-        width = np.int64(0)
+        width = int(np.int64(0))
         for i in range(_shortlist(children, count, order.size, order)):
             parent, v = children[order[i], 0], children[order[i], 1]
             digest = hashes[now, parent] ^ random_word(0, v)

@@ -71,7 +71,7 @@ def weighted_row_sum(
         present |= weights[v]
     for at in range(0, PLANES * words, LANES):
         store(planes, at, splat(np.uint64(0)))
-    level, reached, top, added = np.int64(0), 0, np.int64(0), 0
+    level, reached, top, added = int(np.int64(0)), 0, int(np.int64(0)), 0
     while present >> level:
         bit, count = splat(np.int16(1 << level)), 0
         for first in range(0, size, 64):
