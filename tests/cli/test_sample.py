@@ -19,6 +19,20 @@ def test_the_files_hold_the_librarys_sample_and_its_truth(cli, name):
     assert cli("verify", "g.col", "g.sol", *["--cliques"] * (name == "cliques")).status == 0
 
 
+@pytest.mark.parametrize("graph", ["g.col", "g.g6", "g.mtx", "g.npy", "g.txt", "g.csv"])
+@pytest.mark.parametrize("truth", ["t.sol", "t.csv", "t.json"])
+def test_the_truth_names_the_vertices_as_the_graph_file_does(cli, graph, truth):
+    assert cli("sample", "clique", "-n", 30, "-k", 8, "--seed", 2, "-o", graph, "--truth", truth).status == 0
+    assert cli("verify", graph, truth).out == "valid: a clique of size 8\n"
+    planted = make_model("clique", n=30, k=8).sample(2).labels
+    assert read_solution(truth, read_graph(graph)).labels.tolist() == planted.tolist()
+
+
+def test_the_truth_of_a_random_graph_has_no_class(cli):
+    assert cli("sample", "gnp", "-n", 5, "-o", "g.col", "--truth", "t.sol", "--json").json["classes"] == 0
+    assert read_solution("t.sol", read_graph("g.col")).labels.tolist() == [-1] * 5
+
+
 def test_a_fresh_seed_is_reported_and_kept_out_of_the_file(cli):
     first, second = (cli("sample", "gnp", "-n", "2e1", "-p", "1/4", "-o", name, "--json").json for name in "ab")
     assert first["seed"] != second["seed"] and str(first["seed"]) not in Path("a").read_text()
@@ -35,7 +49,7 @@ def test_a_fresh_seed_is_reported_and_kept_out_of_the_file(cli):
         ("coloring -n ten -q 3", "whole number"),
         ("gnp -n 10 -p half", "not a number"),
         ("gnp -n 1e9", "at most"),
-        ("gnp -n 10 --truth t.sol", "plants nothing"),
+        ("gnp -n 10 --format gml", "--format"),
         ("clique -n 10 -k 3 --truth g.col", "twice"),
         ("clique -n 10 -k 3 --truth missing/t.sol", "cannot write"),
     ],

@@ -186,11 +186,26 @@ def _losses(graph: Graph, format: str) -> list[str]:
     return [f"vertex names are lost: {format} numbers the vertices from {first}, in their present order"]
 
 
-def write_graphs(graphs: Iterable[GraphLike], path: PathLike, *, format: str | None = None) -> None:
-    """Write graphs to one file, as `write_graph` does. Only graph6 and sparse6 hold more than one."""
+def _output_format(format: str | None, path: PathLike) -> str:
     if (name := _named_format(format, path)) is None and suffix_of(path) in _FOREIGN_SUFFIXES:
         raise ValueError(f"{path}: cannot write {suffix_of(path)} files; the formats are {', '.join(FORMATS)}")
-    kind = _FORMATS[name := name or "dimacs"]
+    return name or "dimacs"
+
+
+def numbered_for(graph: Graph, path: PathLike, *, format: str | None = None) -> Graph:
+    """The graph with its vertices numbered as they will be in a file, so that a solution can refer to them.
+
+    >>> edge = Graph.from_edges(2, [(0, 1)])
+    >>> numbered_for(edge, "g.g6").names, numbered_for(edge, "g.col").names, numbered_for(edge, "g.csv").names
+    (range(0, 2), range(1, 3), range(1, 3))
+    """
+    first = 0 if _FORMATS[_output_format(format, path)].first == 0 else 1
+    return Graph(graph.rows, names=range(first, first + graph.n))
+
+
+def write_graphs(graphs: Iterable[GraphLike], path: PathLike, *, format: str | None = None) -> None:
+    """Write graphs to one file, as `write_graph` does. Only graph6 and sparse6 hold more than one."""
+    kind = _FORMATS[name := _output_format(format, path)]
     losses: dict[str, None] = {}
     with created(path) as stream:
         for count, graph in enumerate(map(as_graph, graphs)):

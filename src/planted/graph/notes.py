@@ -23,6 +23,11 @@ def counted(count: int, singular: str, plural: str | None = None) -> str:
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
 
 
+def size_text(vertices: int, edges: int) -> str:
+    """The size of a graph in words."""
+    return f"{counted(vertices, 'vertex', 'vertices')}, {counted(edges, 'edge')}"
+
+
 def loop_notes(loops: int) -> list[str]:
     """The note on self-loops, if there are any."""
     return [f"dropped {counted(loops, 'self-loop')}"] if loops else []
