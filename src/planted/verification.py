@@ -7,7 +7,7 @@ import numpy as np
 
 from planted.checker import Verdict, check_certificate
 from planted.checker.solutions import check_partition, check_sets
-from planted.formats.claims import Misfit, Solution, listing_of, match
+from planted.formats.claims import Misfit, StatedSolution, listing_of, match
 from planted.formats.solution_reading import is_certificate, read_claim
 from planted.graph import Graph, GraphLike, as_graph
 from planted.graph.notes import counted, warn
@@ -15,7 +15,7 @@ from planted.graph.partitions import classes_of
 from planted.runtime.budget import Budget, Progress
 
 
-def _check_classes(graph: Graph, solution: Solution, cliques: bool, partial: bool) -> Verdict:
+def _check_classes(graph: Graph, solution: StatedSolution, cliques: bool, partial: bool) -> Verdict:
     """Check the classes of a solution, and then what its header says of them."""
     classes, size = classes_of(solution.labels), int(np.count_nonzero(solution.labels >= 0))
     if partial:
@@ -35,7 +35,7 @@ def _check_classes(graph: Graph, solution: Solution, cliques: bool, partial: boo
     return verdict
 
 
-def _check_solution(graph: Graph, solution: Solution, cliques: bool, partial: bool) -> Verdict:
+def _check_solution(graph: Graph, solution: StatedSolution, cliques: bool, partial: bool) -> Verdict:
     warn(solution.notes)
     cliques, partial = cliques or solution.cliques, partial or solution.partial
     verdict = _check_classes(graph, solution, cliques, partial)
@@ -50,7 +50,7 @@ def _parts(claim: Any) -> list[Any]:
     certificate = getattr(claim, "certificate", None)
     if hasattr(claim, "independent") and hasattr(claim, "sets"):
         parts.append({"sets": claim.sets, "independent": claim.independent})
-    elif isinstance(claim, Solution):
+    elif isinstance(claim, StatedSolution):
         parts.append(claim)
     elif getattr(claim, "labels", None) is not None and not hasattr(claim, "items"):
         about_cliques = isinstance(certificate, dict) and certificate.get("quantity") == "clique_cover_number"
@@ -120,7 +120,7 @@ def verify(
             elif isinstance(part, Misfit):
                 raise part
             else:
-                solution = part if isinstance(part, Solution) else match(graph, listing_of(part), count_from)
+                solution = part if isinstance(part, StatedSolution) else match(graph, listing_of(part), count_from)
                 verdict = _check_solution(graph, solution, cliques, partial)
         except Misfit as fault:
             verdict = Verdict(False, str(fault))

@@ -51,6 +51,10 @@ def test_convert(cli):
     assert cli("convert", "-", "-", "--to", "graph6", "--complement", stdin=b"A_\nBw\n").out == "A?\nB?\n"
 
 
+def test_format_taken_for_the_outputs_points_to_the_right_option(cli):
+    assert cli("convert", "-", "-", "--format", "graph6", stdin=PAW).refused("--to is that of OUT")
+
+
 def test_a_failed_conversion_leaves_the_old_file(cli):
     Path("out.g6").write_text("old")
     assert cli("convert", "-", "out.g6", stdin=b"A_\nD?\n").refused("line 2")

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from planted import verify
+from planted import find_cliques, recover, verify
 from planted.formats import FormatError, read_solution, write_solution
 from planted.graph import Graph
 from planted.graph.partitions import canonical_labels
@@ -119,3 +119,15 @@ def test_written_files_keep_names_and_formulas_stay_text(tmp_path):
     assert json.loads((tmp_path / "s.json").read_text())["names"] == ["=1+1", "b"]
     with pytest.raises(ValueError, match="one entry for each"):
         write_solution([0], tmp_path / "s.sol", graph=graph)
+
+
+def test_a_result_is_written_with_its_names_and_kind(tmp_path):
+    graph, path = nx.Graph(["ab", "bc", "ca", "cd"]), tmp_path / "s.json"
+    for result, reason in [
+        (recover(graph), "a proper coloring with 3 colors"),
+        (recover(graph, cliques=True), "a partition into 2 cliques"),
+        (find_cliques(graph), "a clique of size 3"),
+        (find_cliques(graph, independent=True), "an independent set of size 2"),
+    ]:
+        write_solution(result, path)
+        assert verify(graph, path).reason == reason

@@ -37,3 +37,14 @@ def test_subgraph_matches_fancy_indexing(n, share):
 def test_too_many_vertices_are_refused_before_allocating():
     with pytest.raises(ValueError, match="250,000 vertices"):
         bits.zero_rows(10**9)
+
+
+@pytest.mark.parametrize("rows", [np.ones((3, 3), bool), np.ones((3, 3), np.uint64), [[0, 1], [1, 0]]])
+def test_an_adjacency_matrix_is_not_taken_for_bit_rows(rows):
+    with pytest.raises(TypeError, match="from_numpy"):
+        Graph(rows)
+
+
+def test_a_dropped_loop_is_reported():
+    with pytest.warns(UserWarning, match="1 self-loop"):
+        assert Graph.from_edges(2, [(0, 0), (0, 1)]).edge_count == 1

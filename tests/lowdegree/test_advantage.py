@@ -156,3 +156,17 @@ def test_refusals_between_plantings():
         advantage_squared(models.MultipleCliques(100, 20), 7, versus=21)
     with pytest.raises(ValueError, match="cliques and coloring only"):
         advantage_squared(models.QuietColoring(100, 20), 2, versus=21)
+
+
+@pytest.mark.parametrize("function", [advantage_squared, advantage_bound])
+def test_the_null_may_be_given_as_a_model(function):
+    model = models.MultipleCliques(20, 3)
+    assert function(model, 2, versus=models.MultipleCliques(20, 4)) == function(model, 2, versus=4)
+    for other in (models.MultipleCliques(21, 4), models.PlantedColoring(20, 4)):
+        with pytest.raises(ValueError, match="only in q"):
+            function(model, 2, versus=other)
+
+
+def test_a_shift_of_seven_deviations_is_not_called_hard():
+    result = advantage_squared(models.PlantedColoring(1000, 100), 1)
+    assert 7 < result.separation < 8 and "neither rules out a test" in result.meaning

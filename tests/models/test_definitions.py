@@ -80,3 +80,9 @@ def test_a_bad_table_is_refused_when_defined(rule, cause):
 
     with pytest.raises(ValueError, match=cause):
         Mine(10, 3)
+
+
+@pytest.mark.parametrize("name", [name for name in MODELS if name not in ("quiet", "whitened")])
+def test_p_may_follow_the_sizes(name):
+    sizes = SIZES.get(name, {"q": 3})
+    assert MODELS[name](10, *sizes.values(), 0.25) == make_model(name, n=10, p=0.25, **sizes)

@@ -10,6 +10,7 @@ from collections.abc import Callable
 import numpy as np
 
 from planted.counts.codegrees import is_small
+from planted.counts.signed import check_center
 from planted.counts.sparse import adjacency_matrix
 from planted.graph import Graph, GraphLike, as_graph
 from planted.runtime.budget import Budget
@@ -169,8 +170,7 @@ def extreme_eigenvalues_estimate(
     [-2.0, 1.0]
     """
     graph, budget = as_graph(graph), budget or Budget()
-    if not 0 < p < 1:
-        raise ValueError(f"p must be strictly between 0 and 1, got {p}")
+    check_center(p)
     if graph.n == 0:
         raise ValueError("a graph with no vertices has no eigenvalues")
     if graph.n <= _EXACT_VERTICES:

@@ -7,7 +7,7 @@ import numpy as np
 
 from planted.detection.tails import binomial_tails
 from planted.graph import GraphLike, as_graph
-from planted.models.base import as_integer
+from planted.runtime.arguments import as_integer
 
 _NORMAL_SCORES = np.linspace(-10, 10, 401)
 _BISECTIONS = 32

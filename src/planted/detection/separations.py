@@ -12,7 +12,7 @@ import numpy as np
 from planted.counts.signed import countable_shape, signed_count
 from planted.graph import Graph
 from planted.models import Model
-from planted.models.base import as_integer
+from planted.runtime.arguments import as_integer
 from planted.runtime.budget import Budget, Progress
 from planted.runtime.jit import Array
 from planted.runtime.streams import Seed, as_key, derive, generator

@@ -1,6 +1,6 @@
 """Graph and solution files. docs/formats.md describes them."""
 
-from planted.formats.claims import Solution
+from planted.formats.claims import StatedSolution
 from planted.formats.graphs import FORMATS, read_graph, read_graphs, write_graph, write_graphs
 from planted.formats.solution_reading import read_solution
 from planted.formats.solution_writing import write_solution
@@ -12,7 +12,7 @@ __all__ = [
     "FORMATS",
     "FormatError",
     "InputWarning",
-    "Solution",
+    "StatedSolution",
     "Summary",
     "read_graph",
     "read_graphs",

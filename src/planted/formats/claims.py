@@ -45,7 +45,7 @@ class Terms:
 
 
 @dataclass(frozen=True, eq=False)
-class Solution(Terms):
+class StatedSolution(Terms):
     """Classes of vertices as someone states them. Nothing about them has been checked: that is for `verify`.
 
     Attributes
@@ -67,7 +67,7 @@ class Solution(Terms):
 
     def __repr__(self) -> str:
         classes = counted(class_count(self.labels), "class", "classes")
-        return f"Solution({classes} on {np.count_nonzero(self.labels >= 0):,} of {len(self.labels):,} vertices)"
+        return f"StatedSolution({classes} on {np.count_nonzero(self.labels >= 0):,} of {len(self.labels):,} vertices)"
 
 
 @dataclass(frozen=True)
@@ -207,7 +207,7 @@ def _labels(listing: Listing) -> tuple[list[int], list[str]]:
     return [label_of.get(keys[text], -1) for text in texts], names.lookalike_notes(map(str, distinct), "classes")
 
 
-def match(graph: Graph, listing: Listing, count_from: int | None = None) -> Solution:
+def match(graph: Graph, listing: Listing, count_from: int | None = None) -> StatedSolution:
     """The solution that a listing states for a graph; `Misfit` if its vertices are not those of the graph."""
     if count_from not in (None, 0, 1):
         raise ValueError(f"count_from must be 0 or 1, got {count_from!r}")
@@ -216,4 +216,4 @@ def match(graph: Graph, listing: Listing, count_from: int | None = None) -> Solu
         raise Misfit(f"vertex {graph.names[int(uses.argmax())]} is listed more than once")
     labels = np.full(graph.n, -1, np.int64)
     labels[positions], color_notes = _labels(listing)
-    return Solution(labels, (*listing.notes, *notes, *color_notes), **vars(listing.terms))
+    return StatedSolution(labels, (*listing.notes, *notes, *color_notes), **vars(listing.terms))

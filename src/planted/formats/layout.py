@@ -120,6 +120,13 @@ def _has_relations(table: list[list[str]]) -> bool:
     return first.isdisjoint(second) and not first.isdisjoint(third) and not any(map(NUMBER.fullmatch, second | third))
 
 
+def _has_row_numbers(table: list[list[str]]) -> bool:
+    """Whether the first column counts the rows, while the next two share vertices with each other and not with it."""
+    first, second, third = ([cells[column] for cells in table] for column in range(3))
+    counts = first in [[str(start + i) for i in range(len(table))] for start in (0, 1)]
+    return counts and set(first).isdisjoint(second) and not set(second).isdisjoint(third)
+
+
 def _refuse_other_kinds(source: Source, rows: list[Row], separator: str) -> None:
     """Refuse tables without a header whose first two columns would make a graph, but the wrong one."""
     table = [_bare(row.cells) for row in rows]
@@ -128,10 +135,12 @@ def _refuse_other_kinds(source: Source, rows: list[Row], separator: str) -> None
         square = min(widths) >= len(table) and all(whole_number(cells[v]) == 0 for v, cells in enumerate(table))
         if square or all(whole_number(cell) in (0, 1) for cells in table for cell in cells):
             raise source.fault(f"this looks like an adjacency matrix: save it as .npy or .mtx, or {_COLUMNS_HINT}")
-    if min(widths) > 2 and _is_adjacency_list(table):
+    if max(widths) > 2 and _is_adjacency_list(table):
         raise source.fault(f"this looks like an adjacency list: list one edge on a row, or {_COLUMNS_HINT}")
     if min(widths) > 2 and _has_relations(table):
         raise source.fault(f"the second column is {shown(table[0][1])}: for the names beside it, pass --columns 1,3")
+    if min(widths) > 2 and _has_row_numbers(table):
+        raise source.fault(f"the first column may only number the rows: {_COLUMNS_HINT} or --columns 2,3")
     if all(re.fullmatch(r"[(\[][^)\]]*", cells[0]) for cells in table):
         raise source.fault("the pairs or their names are in brackets: remove those, or quote each name", rows[0].line)
     for row, cells in zip(rows, table, strict=True):

@@ -10,7 +10,7 @@ import numpy as np
 
 from planted.checker.certificates import FORMAT
 from planted.formats import names
-from planted.formats.claims import Listing, Misfit, Solution, Terms, UnknownVertex, listing_of, match, name_finder
+from planted.formats.claims import Listing, Misfit, StatedSolution, Terms, UnknownVertex, listing_of, match, name_finder
 from planted.formats.dimacs import is_remark
 from planted.formats.source import FormatError, Options, Source, opened, shown, suffix_of
 from planted.formats.tables import TITLE_ROWS, Row, choose_separator, is_comment, peek_lines, read_rows, tidy
@@ -125,7 +125,9 @@ def _table_listing(source: Source, graph: Graph) -> Listing:
     return Listing(None if vertex is None else column(vertex), column(color), terms, [row.line for row in rows])
 
 
-def read_claim(path: PathLike, graph: Graph, count_from: int | None = None) -> Solution | Misfit | Mapping[str, Any]:
+def read_claim(
+    path: PathLike, graph: Graph, count_from: int | None = None
+) -> StatedSolution | Misfit | Mapping[str, Any]:
     """What a file holds: a solution, the reason why its solution does not fit `graph`, or a certificate."""
     with opened(path, Options()) as source:
         source.require_text(hint="")
@@ -143,7 +145,7 @@ def read_claim(path: PathLike, graph: Graph, count_from: int | None = None) -> S
             return error
 
 
-def read_solution(path: PathLike, graph: GraphLike, *, count_from: int | None = None) -> Solution:
+def read_solution(path: PathLike, graph: GraphLike, *, count_from: int | None = None) -> StatedSolution:
     """Read a coloring, a partition or some disjoint sets of the vertices of `graph`, without checking them.
 
     The format (DIMACS, JSON or a table) is told from the content. Time and memory are linear in the file.
@@ -171,7 +173,7 @@ def read_solution(path: PathLike, graph: GraphLike, *, count_from: int | None = 
     [0, 1, -1]
     """
     solution = read_claim(path, as_graph(graph), count_from)
-    if not isinstance(solution, Solution):
+    if not isinstance(solution, StatedSolution):
         raise FormatError(f"{path}: {solution if isinstance(solution, Misfit) else 'a certificate is not a solution'}")
     unplaced = 0 if solution.partial else int(np.count_nonzero(solution.labels < 0))
     warn([*solution.notes, *[f"{path} puts {counted(unplaced, 'vertex', 'vertices')} in no class"] * bool(unplaced)])

@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from planted.formats import names
 from planted.formats.claims import SOLUTION_FORMAT, SOLUTION_VERSION
@@ -59,13 +58,14 @@ _WRITERS: dict[str, Callable[[Array, Any, bool], str]] = {
 }
 
 
-def write_solution(labels: ArrayLike, path: PathLike, *, graph: GraphLike = None, cliques: bool = False) -> None:
+def write_solution(labels: Any, path: PathLike, *, graph: GraphLike = None, cliques: bool = False) -> None:
     """Write a partition or some disjoint sets, whole or not at all, in a form that `verify` reads.
 
     Parameters
     ----------
-    labels : array of int
-        The class of each vertex, from 0, or −1 for none.
+    labels : array of int, or a result
+        The class of each vertex, from 0, or −1 for none. A result of `solve`, `recover` or `find_cliques` also knows
+        its vertices and whether its classes are cliques.
     path : str or os.PathLike
         CSV, TSV or JSON if the suffix says so, and DIMACS otherwise. ``"-"`` is standard output.
     graph : GraphLike, optional
@@ -83,10 +83,11 @@ def write_solution(labels: ArrayLike, path: PathLike, *, graph: GraphLike = None
     v 1
     v 3
     """
-    array = np.asarray(labels)
+    array = np.asarray(getattr(labels, "labels", labels))
+    cliques = cliques or getattr(labels, "cliques", not getattr(labels, "independent", True))
     if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
         raise ValueError(f"labels must be one integer for each vertex, got shape {array.shape} of {array.dtype}")
-    vertices = range(1, array.size + 1) if graph is None else as_graph(graph).names
+    vertices = getattr(labels, "names", range(1, array.size + 1)) if graph is None else as_graph(graph).names
     if len(vertices) != array.size:
         raise ValueError(f"labels must have one entry for each of the {len(vertices)} vertices, got {array.size}")
     text = _WRITERS.get(suffix_of(path), _dimacs_text)(array.astype(np.int64), vertices, bool(cliques))

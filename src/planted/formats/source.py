@@ -146,6 +146,8 @@ class Source:
 def opened(path: PathLike, options: Options) -> Iterator[Source]:
     """Open a file, or standard input for ``-``, and decompress it if need be. Every ValueError within names it."""
     name = "standard input" if path == "-" else os.fspath(path)
+    if path == "-" and sys.stdin is None:
+        raise FormatError("standard input is closed")
     with ExitStack() as stack:
         source = Source(name, sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb")), options)
         unpack = next((unpack for magic, unpack in _UNPACKERS.items() if source.head.startswith(magic)), None)

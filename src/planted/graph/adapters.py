@@ -82,7 +82,7 @@ def _from_edge_table(table: Any) -> Graph:
 
 
 def _from_matrix(matrix: Any, names: list[Hashable] | None = None) -> Graph:
-    rows, notes = pack_matrix(np.asarray(np.ma.filled(matrix, 0)))
+    rows, notes = pack_matrix(matrix)
     return Graph(rows, names=names, notes=notes)
 
 
@@ -114,6 +114,8 @@ def _convert(graph: GraphLike) -> Graph:
     if hasattr(graph, "__array__") or (isinstance(graph, list) and all(isinstance(row, list) for row in graph)):
         return _from_matrix(graph)
     hint = "read a file with read_graph" if isinstance(graph, str | os.PathLike) else "for pairs see Graph.from_edges"
+    if isinstance(getattr(graph, "graph", None), Graph):
+        hint = "pass its .graph"
     raise TypeError(
         "graph must be a Graph, a networkx graph, a SciPy or NumPy adjacency matrix or a pandas edge table, "
         f"got {type(graph).__name__} ({hint})"

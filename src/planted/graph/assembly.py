@@ -1,6 +1,7 @@
 """Bit matrices from lists of edges and from dense matrices."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from planted.graph import bits
 from planted.graph.notes import matrix_notes
@@ -79,8 +80,11 @@ def _is_signed(matrix: Array) -> bool:
     return negative
 
 
-def pack_matrix(matrix: Array) -> tuple[Array, list[str]]:
+def pack_matrix(adjacency: ArrayLike) -> tuple[Array, list[str]]:
     """The bit matrix of a dense adjacency matrix, and the notes on it. It is read in strips, to save memory."""
+    if hasattr(adjacency, "tocsr"):
+        raise TypeError("this matrix is sparse: pass it to any function as it is, or to planted.graph.as_graph")
+    matrix = np.asarray(np.ma.filled(adjacency, 0))
     n = side_of(matrix.shape)
     rows = bits.zero_rows(n)
     asymmetric = weighted = False

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from planted.graph import bits
 from planted.graph.assembly import Assembly, pack_matrix
-from planted.graph.notes import counted, loop_notes, warn
+from planted.graph.notes import loop_notes, size_text, warn
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
 from planted.runtime.memory import require_memory
@@ -36,6 +36,10 @@ class Graph:
     """
 
     def __init__(self, rows: Array, *, names: Sequence[Hashable] | None = None, notes: Sequence[str] = ()) -> None:
+        if not (
+            isinstance(rows, np.ndarray) and rows.dtype == np.uint64 and rows.shape[1:] == (bits.word_count(len(rows)),)
+        ):  # Kernels do not check their indices.
+            raise TypeError("rows must be a packed bit matrix: make a graph with Graph.from_numpy or Graph.from_edges")
         if names is not None and len(names) != len(rows):
             raise ValueError(f"names must have one entry for each of the {len(rows)} vertices, got {len(names)}")
         self.rows = rows
@@ -51,13 +55,13 @@ class Graph:
         >>> Graph.from_numpy([[0, 1], [1, 0]])
         Graph(2 vertices, 1 edge)
         """
-        rows, notes = pack_matrix(np.asarray(np.ma.filled(adjacency, 0)))
+        rows, notes = pack_matrix(adjacency)
         warn(notes)
         return cls(rows, notes=notes)
 
     @classmethod
     def from_edges(cls, n: int, edges: ArrayLike) -> "Graph":
-        """The graph on `n` vertices with the given pairs of positions as edges. Loops are dropped, with a note."""
+        """The graph on `n` vertices with the given pairs of positions as edges. Loops are dropped, with a warning."""
         pairs = np.asarray(edges)
         if pairs.size and (pairs.shape[-1:] != (2,) or pairs.dtype.kind not in "iu"):
             raise ValueError(f"edges must be pairs of integers, got shape {pairs.shape} of {pairs.dtype}")
@@ -65,7 +69,8 @@ class Graph:
             raise ValueError(f"edges must join vertices from 0 to {n - 1}, got {pairs.min()} to {pairs.max()}")
         assembly = Assembly(n)
         assembly.add(pairs)
-        return cls(assembly.finish(), notes=loop_notes(assembly.loops))
+        warn(notes := loop_notes(assembly.loops))
+        return cls(assembly.finish(), notes=notes)
 
     @property
     def n(self) -> int:
@@ -140,4 +145,4 @@ class Graph:
         return isinstance(other, Graph) and np.array_equal(self.rows, other.rows)
 
     def __repr__(self) -> str:
-        return f"Graph({counted(self.n, 'vertex', 'vertices')}, {counted(self.edge_count, 'edge')})"
+        return f"Graph({size_text(self.n, self.edge_count)})"

@@ -12,7 +12,7 @@ from planted.lowdegree.plans import plan_for
 from planted.lowdegree.results import Advantage, AdvantageBound
 from planted.lowdegree.weights import largest_bound_degree, squared_weights
 from planted.models import LabelModel, Model, MultipleCliques, PlantedColoring
-from planted.models.base import as_integer
+from planted.runtime.arguments import as_integer
 from planted.runtime.budget import Budget, Progress
 
 
@@ -33,13 +33,22 @@ def require_two_plantings(model: Model) -> int:
     return cast(LabelModel, model).q
 
 
+def _null_classes(model: Model, versus: int | Model) -> int:
+    if not isinstance(versus, Model):
+        return as_integer(versus, "versus", 1)
+    require_moments(versus)
+    if type(versus) is not type(model) or versus.n != model.n:
+        raise ValueError(f"versus must differ from {model} only in q, got {versus}")
+    return require_two_plantings(versus)
+
+
 def _running_totals(sums: list[Any], degree: int) -> tuple[Fraction, ...]:
     totals = tuple(map(to_fraction, accumulate(sums)))
     return totals + totals[-1:] * (degree + 1 - len(totals))
 
 
 def advantage_squared(
-    model: Model, degree: int, *, versus: int | None = None, progress: Progress | None = None
+    model: Model, degree: int, *, versus: int | Model | None = None, progress: Progress | None = None
 ) -> Advantage:
     """The exact Adv²≤D of a model against G(n, 1/2) (equation 1, Remark 4.3), or against another planting.
 
@@ -53,9 +62,9 @@ def advantage_squared(
         Any model whose edges are independent given its labels.
     degree : int
         D.
-    versus : int, optional
-        For `MultipleCliques` and `PlantedColoring`: the null is the same model with this many classes, q + ℓ in
-        Section 2.1.3. The degree is then at most 6, unless n is at most 6.
+    versus : int or Model, optional
+        For `MultipleCliques` and `PlantedColoring`: the null, which is the same model with q + ℓ classes (Section
+        2.1.3), or that number. The degree is then at most 6, unless n is at most 6.
     progress : callable, optional
 
     Examples
@@ -68,7 +77,7 @@ def advantage_squared(
     """
     top, budget = _checked_degree(model, degree), Budget(progress=progress)
     if versus is not None:
-        return _against_planting(model, top, as_integer(versus, "versus", 1), budget)
+        return _against_planting(model, top, _null_classes(model, versus), budget)
     if not (plan := plan_for(model)).reaches(top):
         raise out_of_reach(degree, str(model), plan.largest_degree())
     return Advantage(model, top, None, _running_totals(plan.run(min(top, plan.top), budget), top))
@@ -85,7 +94,9 @@ def _against_planting(model: Model, degree: int, versus: int, budget: Budget) ->
     return Advantage(model, degree, versus, values, coefficients)
 
 
-def advantage_bound(model: Model, degree: int, *, versus: int, progress: Progress | None = None) -> AdvantageBound:
+def advantage_bound(
+    model: Model, degree: int, *, versus: int | Model, progress: Progress | None = None
+) -> AdvantageBound:
     """Proposition 4.2's upper bound on Adv²≤D of MC(n, q) against MC(n, versus), as an exact fraction.
 
     The cost hardly depends on n, and grows about sevenfold with each degree, up to 14. The proposition divides by zero
@@ -98,7 +109,7 @@ def advantage_bound(model: Model, degree: int, *, versus: int, progress: Progres
     >>> result.bound, result.weights.w("edge")
     (Fraction(307, 256), Fraction(1, 4))
     """
-    top, versus = _checked_degree(model, degree), as_integer(versus, "versus", 1)
+    top, versus = _checked_degree(model, degree), _null_classes(model, versus)
     q, largest, singular = require_two_plantings(model), largest_bound_degree(model.n), math.comb(versus + 1, 2)
     if model.n > versus and singular <= min(top, largest + 1):
         raise ValueError(

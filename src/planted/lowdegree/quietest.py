@@ -16,7 +16,7 @@ from planted.lowdegree import properties
 from planted.lowdegree.advantage import out_of_reach
 from planted.lowdegree.polynomial import Polynomial
 from planted.lowdegree.properties import Family, GraphMixture
-from planted.models.base import as_integer
+from planted.runtime.arguments import as_integer
 from planted.runtime.budget import Budget, Progress
 from planted.runtime.jit import Array
 from planted.shapes import Shape, all_shapes, words

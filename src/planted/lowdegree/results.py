@@ -85,8 +85,9 @@ class _ByDegree(ABC):
             )
         if self.excess <= _LARGE:
             return (
-                f"Moderate: no polynomial of degree {self.degree} separates the two strongly, which is evidence that "
-                "reliable testing is hard. It neither rules out a weak test nor proves that one exists."
+                "Moderate: at this size it neither rules out a test nor proves that one exists. If it stays bounded "
+                f"as n grows, no polynomial of degree {self.degree} separates the two strongly, which is evidence of "
+                "hardness."
             )
         return (
             "Large: this gives no evidence of hardness. It does not prove that a test exists, since rare graphs can "

@@ -20,8 +20,8 @@ from planted.lowdegree.results import Contribution, ranked
 from planted.lowdegree.symbolic import SYMBOL, RationalFunction, product
 from planted.lowdegree.weights import Recursion
 from planted.models import BlockModel, ErdosRenyi, LabelModel, Model, PartialCliques, PlantedClique
-from planted.models.base import as_integer
 from planted.models.registry import model_class
+from planted.runtime.arguments import as_integer
 from planted.shapes import Shape, block_shapes, catalog, connected_shapes
 
 _EXAMPLE_N, _EXAMPLE_CLASSES = 10**12, 720720

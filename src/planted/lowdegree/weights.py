@@ -11,7 +11,7 @@ from flint import fmpq, fmpq_poly
 
 from planted.lowdegree.exact import to_fraction
 from planted.lowdegree.series import sum_over_blocks
-from planted.models.base import as_integer
+from planted.runtime.arguments import as_integer
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
 from planted.shapes import Shape, ShapeLike, as_shape, block_shapes

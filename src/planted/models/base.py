@@ -5,12 +5,14 @@ import numbers
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, SupportsInt, cast
+from typing import Any
 
 import numpy as np
 
 from planted.graph import Graph, bits
+from planted.graph.notes import counted
 from planted.graph.partitions import class_count
+from planted.runtime.arguments import as_integer
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
 from planted.runtime.streams import Seed, as_key
@@ -34,8 +36,7 @@ class Sample:
     labels: Array
 
     def __repr__(self) -> str:
-        count = class_count(self.labels)
-        return f"Sample({self.graph}, {count} planted {'class' if count == 1 else 'classes'})"
+        return f"Sample({self.graph}, {counted(class_count(self.labels), 'planted class', 'planted classes')})"
 
 
 @dataclass(frozen=True)
@@ -82,15 +83,6 @@ class Model(ABC):
         if high is not None and value > high:
             raise ValueError(f"{name} must be between {low} and n={high}, got {value}")
         object.__setattr__(self, name, value)
-
-
-def as_integer(value: Any, name: str, low: int) -> int:
-    """`value` as an int of at least `low`. A whole float, such as 1e6, will do."""
-    if isinstance(value, bool) or not isinstance(value, numbers.Real):
-        raise TypeError(f"{name} must be an integer, got {value!r}")
-    if value % 1 != 0 or value < low:
-        raise ValueError(f"{name} must be an integer of at least {low}, got {value}")
-    return int(cast(SupportsInt, value))
 
 
 def as_fraction(value: Any, name: str) -> Fraction:

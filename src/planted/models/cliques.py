@@ -1,7 +1,7 @@
 """Disjoint cliques of one exact size in a random graph: none, one or many."""
 
 from abc import abstractmethod
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
@@ -44,7 +44,7 @@ class DisjointCliques(Model):
 class ErdosRenyi(DisjointCliques):
     """G(n, p): every pair is an edge independently, and no vertex is in a class."""
 
-    p: float = field(default=0.5, kw_only=True)
+    p: float = 0.5
 
     @property
     def layout(self) -> tuple[int, int]:
@@ -56,7 +56,7 @@ class PlantedClique(DisjointCliques):
     """PC(n, k): a clique on exactly k uniformly chosen vertices of G(n, p)."""
 
     k: int
-    p: float = field(default=0.5, kw_only=True)
+    p: float = 0.5
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -73,7 +73,7 @@ class PartialCliques(DisjointCliques):
 
     q: int
     k: int
-    p: float = field(default=0.5, kw_only=True)
+    p: float = 0.5
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -67,7 +67,7 @@ class FlatColoring(Model):
     """
 
     q: int
-    p: float = field(default=0.5, kw_only=True)
+    p: float = 0.5
     flatness: int = field(default=0, kw_only=True)
 
     def __post_init__(self) -> None:

@@ -2,14 +2,15 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from planted.models.base import Model, Sample, as_fraction, as_integer, as_probability
+from planted.models.base import Model, Sample, as_fraction, as_probability
 from planted.models.sampler import Coat, draw_edges
+from planted.runtime.arguments import as_integer
 from planted.runtime.budget import Budget
 from planted.runtime.streams import generator
 
@@ -99,7 +100,7 @@ class LabelModel(Model):
 class BackgroundModel(LabelModel):
     """A label model with a background edge probability `p`."""
 
-    p: float = field(default=0.5, kw_only=True)
+    p: float = 0.5
 
     def __post_init__(self) -> None:
         as_probability(self.p, "p")

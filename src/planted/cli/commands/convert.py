@@ -24,8 +24,8 @@ def command(source: GraphSource, out: str, to: str | None, complement: bool, as_
 
     GRAPH and OUT are files, or - for standard input and output. A last suffix of .gz, .bz2 or .xz compresses OUT.
     """
-    from planted.formats import write_graphs
-    from planted.graph.notes import counted
+    from planted.formats import FormatError, write_graphs
+    from planted.graph.notes import size_text
 
     options.check_files(inputs=[source.path], outputs=[out], as_json=as_json)
     record = {"graphs": 0, "vertices": 0, "edges": 0}
@@ -36,8 +36,13 @@ def command(source: GraphSource, out: str, to: str | None, complement: bool, as_
             for key, count in zip(record, (1, graph.n, graph.edge_count), strict=True):
                 record[key] += count
 
-    write_graphs(graphs(), out, format=to)
+    try:
+        write_graphs(graphs(), out, format=to)
+    except FormatError as error:
+        if source.options["format"] and not to:
+            raise FormatError(f"{error} (--format is that of GRAPH; --to is that of OUT)") from None
+        raise
     if out != "-":
         several = f"{record['graphs']:,} graphs, in all " if record["graphs"] > 1 else ""
-        size = f"{counted(record['vertices'], 'vertex', 'vertices')}, {counted(record['edges'], 'edge')}"
+        size = size_text(record["vertices"], record["edges"])
         emit(record, [f"wrote {click.format_filename(out)}: {several}{size}"], as_json=as_json)

@@ -39,7 +39,9 @@ def _table(result: "Detection") -> Iterator[str]:
 
 
 def _decision(result: "EdgeTest") -> Iterator[str]:
-    yield f"Decision: q = {result.decision} ({result.edges:,} edges; the threshold is {result.threshold:,.1f})"
+    from planted.graph.notes import counted
+
+    yield f"Decision: q = {result.decision} ({counted(result.edges, 'edge')}; the threshold is {result.threshold:,.1f})"
     for q, rate in result.error_rates.items():
         yield f"If q = {q}: {result.expected_edges[q]:,.1f} edges expected, estimated error rate {rate:.2g}"
     yield f"Proved bound on either error rate: {result.error_bound:.2g}"

@@ -18,12 +18,12 @@ def command(source: GraphSource, as_json: bool) -> None:
     GRAPH is a file, or - for standard input. A file of many graphs gives one line for each.
     """
     from planted.formats import summarize
-    from planted.graph.notes import counted
+    from planted.graph.notes import size_text
 
     for graph in source.read_all():
         summary = summarize(graph)
         line = (
-            f"{counted(summary.vertices, 'vertex', 'vertices')}, {counted(summary.edges, 'edge')}, "
+            f"{size_text(summary.vertices, summary.edges)}, "
             f"density {summary.density:.4g}, degrees {summary.min_degree:,} to {summary.max_degree:,}"
         )
         isolated = f", {summary.isolated:,} isolated" if summary.isolated else ""

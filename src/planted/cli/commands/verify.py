@@ -32,7 +32,5 @@ def command(source: GraphSource, file: str, as_json: bool, **settings: Any) -> i
     graph = source.read()
     with progress_bar() as progress:
         verdict = verify(graph, file, progress=progress, **settings)
-    # A vertex name may hold a control sequence, which a terminal would obey.
-    reason = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in verdict.reason)
-    emit(asdict(verdict), [f"{'valid' if verdict else 'not valid'}: {reason}"], as_json=as_json)
+    emit(asdict(verdict), [f"{'valid' if verdict else 'not valid'}: {verdict.reason}"], as_json=as_json)
     return int(not verdict)
