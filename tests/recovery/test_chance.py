@@ -32,3 +32,8 @@ def test_only_a_wholly_planted_coloring_looks_planted():
     half[:400, :400] = sample.graph.to_numpy()
     graph = sample.graph.from_numpy(half)
     assert not looks_planted(graph, np.append(sample.labels, 10 + dsatur(graph.subgraph(range(400, 600)))))
+
+
+def test_a_rigid_partition_of_a_structured_graph_does_not_look_planted():
+    ring = from_networkx(nx.watts_strogatz_graph(400, 6, 0, seed=0)).complement()
+    assert not looks_planted(ring, np.arange(400) // 4)

@@ -1,11 +1,12 @@
 """The entry point: finds the commands, and turns bad input into one line and exit status 2."""
 
 import importlib
+import io
 import os
 import pkgutil
 import sys
 import warnings
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import click
 
@@ -21,6 +22,13 @@ class _Commands(click.Group):
         if cmd_name not in self.list_commands(ctx):
             return None
         return importlib.import_module(f"{commands.__name__}.{cmd_name}").command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # click would exit with status 1, which here means a clean no.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 141
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -39,6 +47,8 @@ def _refuse(cause: str) -> NoReturn:
 
 def main(arguments: list[str] | None = None) -> NoReturn:
     """Run the command line."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A narrow encoding must not lose the result.
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: note(str(message))
@@ -51,7 +61,7 @@ def main(arguments: list[str] | None = None) -> NoReturn:
     except click.Abort:
         sys.exit(130)
     except OSError as error:
-        _refuse(f"{os.fsdecode(error.filename)}: {error.strerror}" if error.filename else str(error))
+        _refuse(f"{os.fsdecode(error.filename)}: {error.strerror}" if error.filename else error.strerror or str(error))
     except MemoryError:
         _refuse("ran out of memory")
     except ValueError as error:

@@ -46,7 +46,9 @@ def as_lines(solution: "Solution") -> list[str]:
         noun: f"{solution.colors}, checked" + (": optimal" if solution.optimal else ""),
         "lower bound": f"{solution.lower_bound}, proved by {solution.bound_method}",
         "found by": solution.found_by,
-        "planted": "yes: chance cannot explain these classes" if solution.planted else "no planting was found",
+        "planted": "so it looks: G(n, p) has no such classes by chance"
+        if solution.planted
+        else "no planting was found",
         "movable": movable if solution.movable else "none: no vertex fits another class",
         "overlap": None if solution.overlap is None else f"{solution.overlap:.4f} with the truth",
         "stopped by": STOPS[solution.stopped_by],

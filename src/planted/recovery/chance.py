@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from planted.graph import Graph, bits
-from planted.graph.partitions import movable
+from planted.graph.partitions import classes_of, movable
 from planted.runtime.jit import Array
 
 BEYOND_CHANCE = math.log(1000)
@@ -13,6 +13,8 @@ BEYOND_CHANCE = math.log(1000)
 
 _EXEMPT_VERTICES = 100
 _LOOSE_SHARE = 0.15
+_SAMPLED_CLASSES = 12
+_LEAST_MEAN_SIZE = 3
 
 
 def _log_choose(n: int, k: int) -> float:
@@ -53,12 +55,24 @@ def profile_surprise(graph: Graph, members: Array) -> float:
     return surprise
 
 
+def _random_between(graph: Graph, labels: Array) -> bool:
+    """Whether the numbers of neighbors in the largest classes vary no more than independent edges would make them."""
+    classes = sorted(classes_of(labels), key=len, reverse=True)
+    p = graph.edge_count / (math.comb(graph.n, 2) - sum(math.comb(len(members), 2) for members in classes))
+    seen = expected = 0.0
+    for members in classes[:_SAMPLED_CLASSES]:
+        counts = np.delete(bits.column_sums(graph.rows, members[:255]), members)
+        seen += counts.size * counts.var()
+        expected += counts.size * min(255, len(members)) * p * (1 - p)
+    return seen <= expected * (1.2 + 3 / math.sqrt(graph.n))
+
+
 def looks_planted(graph: Graph, labels: Array) -> bool:
     """Whether classes that chance cannot explain cover the graph, so that a better coloring would be another one.
 
     G(n, p) must be unlikely to have a coloring with these class sizes. The same must hold for every collection of
-    the smallest classes, bar the last few, or only part of the graph is planted. And nearly every vertex must be
-    pinned to its class: geometric and social graphs beat G(n, p) easily, but with colorings that are loose.
+    the smallest classes, bar the last few, or only part of the graph is planted. Geometric and social graphs
+    beat G(n, p) easily, so nearly every vertex must also be pinned to its class, by edges that look random.
     """
     sizes = np.sort(np.unique(labels, return_counts=True)[1]).tolist()
     covered, surprise, repeats = 0, 0.0, 0
@@ -68,4 +82,6 @@ def looks_planted(graph: Graph, labels: Array) -> bool:
         surprise += math.comb(size, 2) * _pair_surprise(graph.density) - _log_choose(covered, size) + math.log(repeats)
         if covered > _EXEMPT_VERTICES and surprise < 0:
             return False
-    return surprise >= BEYOND_CHANCE and bool(movable(graph, labels).mean() <= _LOOSE_SHARE)
+    if surprise < BEYOND_CHANCE or graph.n < _LEAST_MEAN_SIZE * len(sizes):
+        return False
+    return bool(movable(graph, labels).mean() <= _LOOSE_SHARE and _random_between(graph, labels))

@@ -95,6 +95,7 @@ class Job:
         self._truth = None if truth is None else _as_labels(self.graph, truth)
         started = running_seconds()
         self.best = Incumbent(self.graph.complement() if cliques else self.graph, q)
+        self._out_of_time = False
         # A search that is cut short still copies and colors what is left, and the result must be checked.
         self._closing_seconds = 2 * (running_seconds() - started)
 
@@ -102,10 +103,11 @@ class Job:
         """Run the method for a multiple of the default effort, or for the budget's time."""
         early = budget.share(max(0, 1 - self._closing_seconds / max(budget.seconds_left, 1e-9)))
         self._method(self.best, early, key, effort=effort * default_effort(self.graph.n))
+        self._out_of_time |= early.exhausted
 
     def cut_short_by(self, budget: Budget) -> str:
         """What ended a search that did not settle."""
-        return budget.stopped_by or ("finished" if self.best.final else "time_limit" if budget.timed else "effort")
+        return budget.stopped_by or ("time_limit" if self._out_of_time else "finished" if self.best.final else "effort")
 
     def report(self, stopped_by: str) -> dict[str, Any]:
         """The fields of a `Recovery`, once the checker has accepted the best coloring."""

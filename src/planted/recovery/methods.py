@@ -8,7 +8,6 @@ import numpy as np
 from planted.graph.partitions import labels_of
 from planted.recovery.incumbent import Incumbent
 from planted.recovery.neighbors import neighbor_classes
-from planted.recovery.spectral import spectral_classes
 from planted.recovery.strategy import take_turns
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
@@ -29,6 +28,8 @@ def _neighbors(best: Incumbent, budget: Budget, key: int, *, effort: float) -> N
 
 
 def _spectral(best: Incumbent, budget: Budget, key: int, *, effort: float) -> None:
+    from planted.recovery.spectral import spectral_classes  # It loads SciPy.
+
     if not best.final:
         _one_shot(best, spectral_classes(best.graph, best.goal, budget, key), "spectral clustering", budget)
 

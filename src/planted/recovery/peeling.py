@@ -122,7 +122,8 @@ class Peeling:
         for each in self._scouts:
             each.work *= _MEMORY**finds
             each.finds *= _MEMORY**finds
-        self._budget.report("recovering classes", self._graph.n - self.remainder.size, self._graph.n)
+        total = self._graph.n if self.classes and not self._strict else None  # Only a coloring ends by covering.
+        self._budget.report("looking for classes", self._graph.n - self.remainder.size, total)
 
     def _trip(self, scout: Scout, wanted: int, pivots: Array, tried: int) -> tuple[list[tuple[float, Array]], int]:
         """Sets of positions, each with a margin that is at least 0 if it can be a class; and the work done."""

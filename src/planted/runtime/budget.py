@@ -65,7 +65,8 @@ class Budget:
             raise ValueError(f"time_limit must be a finite number of seconds, at least 0, got {time_limit}")
         self.workers = as_count(workers, "workers") or available_workers()
         self.halt = np.zeros(1, np.uint8)
-        self._deadline = math.inf if time_limit is None else running_seconds() + time_limit
+        self._started, self._time_limit = running_seconds(), time_limit
+        self._deadline = math.inf if time_limit is None else self._started + time_limit
         self._timed = time_limit is not None
         self._progress = progress
         self._interrupted = threading.Event()
@@ -107,8 +108,10 @@ class Budget:
         return part
 
     def report(self, stage: str, done: float = 0, total: float | None = None) -> None:
-        """Tell the progress callback, if there is one, how far `stage` has come."""
+        """Tell the progress callback how far `stage` has come or, if that is unknown, how far the time limit has."""
         if self._progress is not None:
+            if total is None and self._time_limit:
+                done, total = running_seconds() - self._started, self._time_limit
             self._progress(stage, done, total)
 
     @contextmanager

@@ -19,7 +19,7 @@ def _lines(found: "FoundSets", sets: list[list[Any]]) -> list[str]:
         lines.append("checked; too large for chance in a random graph of this density")
     else:
         lines.append("checked; the largest found, not beyond chance. That does not show that nothing is planted")
-    if found.upper_bound is not None:
+    if found.maximum or (found.upper_bound or len(found.labels)) < len(found.labels):
         lines.append("proved maximum" if found.maximum else f"proved: none is larger than {found.upper_bound}")
     lines.append(
         f"left out: {len(found.left_out):,} ({listing(found.left_out)})" if found.left_out else "left out: none"
