@@ -72,6 +72,7 @@ def test_verify_has_three_outcomes(cli):
     assert (valid.status, valid.json["valid"], invalid.status, invalid.json["valid"]) == (0, True, 1, False)
     assert cli("verify", "paw.col", "-", "--cliques", stdin=b"0 0 0 1").out == "valid: a partition into 2 cliques\n"
     assert cli("verify", "paw.col", "-", stdin=b"s col 1\nl 7 1\n").refused("line 2")
+    assert cli("verify", "paw.col", "paw.col").refused("this is a graph")
 
 
 def test_names_stay_text_in_the_terminal(cli):

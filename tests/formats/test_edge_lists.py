@@ -131,6 +131,8 @@ def test_a_header_of_counts_keeps_isolated_vertices(read):
         ("1: 2 3\n2: 1\n3: 1\n", "line 1: '1:' is a number with punctuation"),
         ("1 2 3\n2 1 3\n3 1 2\n", "adjacency list"),
         ("1 2 3\n2 1\n3 1\n", "adjacency list"),
+        ("1\t2\t5\n2\t\t5\n3\t1\t5\n", "line 2: expected two vertices"),
+        (bytes(range(256)) * 4, "not UTF-8 text"),
         ("a likes b\nb likes c\n", "--columns 1,3"),
         (",0,1\n0,5,6\n", "line 1: .*--header and --columns"),
         ("(1, 2)\n(2, 3)\n", "brackets"),

@@ -91,7 +91,8 @@ def test_false_claims_are_not_valid(saved, content, reason):
         ('{"lower_bound": 3, "method": "clique"}', "a certificate"),
         ('{"format": "planted-solution", "version": 2, "labels": [0, 1, 2, 0]}', "version 2"),
         ("[" * 100_000, "nested too deeply"),
-        ("p edge 4 1\ne 1 2\n", "expected a solution"),
+        ("p edge 4 1\ne 1 2\n", "this is a graph"),
+        ("some words\n", "expected a solution"),
     ],
     ids=lambda value: value[:30],
 )

@@ -66,7 +66,7 @@ class _Reader:
         ends = [row.cells[column] if column < len(row.cells) else "" for column in layout.columns]
         if not all(ends) or (layout.separator == " " and ends[1] == "#" and len(row.cells) > 2):
             text = layout.separator.join(row.cells)
-            hint = ": pass --separator" if len(row.cells) == 1 and re.search("[,;|:]", text) else ""
+            hint = ": pass --separator" if len(row.cells) == 1 and re.search(r"\w[,;|:]\w", text) else ""
             raise self.source.fault(f"expected two vertices, got {shown(text)}{hint}", row.line)
         if len(row.cells) > layout.width:
             cause = f"the row has {len(row.cells)} cells and the header {len(layout.header)}"

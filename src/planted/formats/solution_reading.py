@@ -11,7 +11,7 @@ import numpy as np
 from planted.checker.certificates import FORMAT
 from planted.formats import names
 from planted.formats.claims import Listing, Misfit, StatedSolution, Terms, UnknownVertex, listing_of, match, name_finder
-from planted.formats.dimacs import is_remark
+from planted.formats.dimacs import PROBLEM_LINE, is_remark
 from planted.formats.source import FormatError, Options, Source, opened, shown, suffix_of
 from planted.formats.tables import TITLE_ROWS, Row, choose_separator, is_comment, peek_lines, read_rows, tidy
 from planted.graph import Graph, GraphLike, as_graph
@@ -138,6 +138,8 @@ def read_claim(
                     return document
                 return match(graph, listing_of(document), count_from)
             dimacs = _DIMACS_LINE.search(opening) or re.fullmatch(r"(?:\s*(?:c\b.*|v[ \t]+\d+)\n)+.*", opening + "\n")
+            if not dimacs and any(map(PROBLEM_LINE.match, opening.split("\n"))):
+                raise source.fault("this is a graph, where a solution or a certificate is needed")
             return match(graph, _dimacs_listing(source) if dimacs else _table_listing(source, graph), count_from)
         except UnknownVertex as error:
             raise source.fault(str(error), error.line) from None

@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import os
+import re
 import sys
 import zlib
 from collections import deque
@@ -22,6 +23,7 @@ BLOCK = 1 << 18
 
 _HEAD = 1 << 16
 _LONGEST_LINE = 1 << 24
+_CONTROL = re.compile("[\x01-\x08\x0e-\x19]")
 
 _UNPACKERS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ\0": lzma.open}
 _UNPACKERS |= {b"BZh%d%s" % (level, mark): bz2.open for level in range(1, 10) for mark in (b"1AY&SY", b"\x17rE8P")}
@@ -112,7 +114,8 @@ class Source:
         opening = self.opening()
         if len(self.head) < _HEAD // 8 and not opening.strip():
             raise self.fault("the file is empty")
-        if opening.count("\0") * 8 > len(opening) or self.head.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+        binary = max(8 * opening.count("\0"), 25 * len(_CONTROL.findall(opening))) > len(opening)
+        if binary or self.head.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
             raise self.fault(f"this is not UTF-8 text: save it as that{hint}")
 
     def fault(self, cause: str, line: int | None = None) -> FormatError:

@@ -132,7 +132,9 @@ def choose_separator(source: Source, lines: list[str], is_header: Callable[[list
         if rows[at:] and 2 * sum(row.filled > 1 for row in rows[at:]) > len(rows) - at:
             return mark
     numeric = {mark: sum(row.is_numeric() for row in rows) for mark, rows in tables.items()}
-    best = max(numeric, key=numeric.__getitem__)
+    # Where tabs make even columns, an empty cell must not shift the next one into its place, as blanks would let it.
+    even = len({len(row.cells) for row in tables["\t"]}) == 1 and 2 * numeric["\t"] >= len(tables["\t"])
+    best = "\t" if even else max(numeric, key=numeric.__getitem__)
     if 2 * numeric[best] >= max(1, len(tables[best])):
         return best
     if 2 * sum(bool(_SPACED.match(line)) for line in lines) > len(tables[" "]):
