@@ -37,3 +37,9 @@ def test_only_a_wholly_planted_coloring_looks_planted():
 def test_a_rigid_partition_of_a_structured_graph_does_not_look_planted():
     ring = from_networkx(nx.watts_strogatz_graph(400, 6, 0, seed=0)).complement()
     assert not looks_planted(ring, np.arange(400) // 4)
+
+
+def test_one_tiny_class_does_not_hide_a_planting():
+    sample = PlantedColoring(400, 10).sample(rng=0)
+    kept = np.append(np.flatnonzero(sample.labels > 0), sample.labels.argmin())
+    assert looks_planted(sample.graph.subgraph(kept), sample.labels[kept])

@@ -15,6 +15,7 @@ _EXEMPT_VERTICES = 100
 _LOOSE_SHARE = 0.15
 _SAMPLED_CLASSES = 12
 _LEAST_MEAN_SIZE = 3
+_TINY_CLASSES, _TINY_FIT = 3, 0.02
 
 
 def _log_choose(n: int, k: int) -> float:
@@ -55,6 +56,14 @@ def profile_surprise(graph: Graph, members: Array) -> float:
     return surprise
 
 
+def loose_count(graph: Graph, labels: Array) -> int:
+    """How many vertices are movable, not counting moves to the few classes so tiny that many would fit them anyway."""
+    values, sizes = np.unique(labels, return_counts=True)
+    smallest = np.argsort(sizes, kind="stable")[: min(_TINY_CLASSES, len(sizes) // 8)]
+    tiny = values[smallest[(1 - graph.density) ** sizes[smallest] > _TINY_FIT]]
+    return int(movable(graph, np.where(np.isin(labels, tiny), -1, labels)).sum())
+
+
 def _random_between(graph: Graph, labels: Array) -> bool:
     """Whether the numbers of neighbors in the largest classes vary no more than independent edges would make them."""
     classes = sorted(classes_of(labels), key=len, reverse=True)
@@ -64,7 +73,7 @@ def _random_between(graph: Graph, labels: Array) -> bool:
         counts = np.delete(bits.column_sums(graph.rows, members[:255]), members)
         seen += counts.size * counts.var()
         expected += counts.size * min(255, len(members)) * p * (1 - p)
-    return seen <= expected * (1.2 + 3 / math.sqrt(graph.n))
+    return bool(seen <= expected * (1.2 + 3 / math.sqrt(graph.n)))
 
 
 def looks_planted(graph: Graph, labels: Array) -> bool:
@@ -84,4 +93,4 @@ def looks_planted(graph: Graph, labels: Array) -> bool:
             return False
     if surprise < BEYOND_CHANCE or graph.n < _LEAST_MEAN_SIZE * len(sizes):
         return False
-    return bool(movable(graph, labels).mean() <= _LOOSE_SHARE and _random_between(graph, labels))
+    return loose_count(graph, labels) <= _LOOSE_SHARE * graph.n and _random_between(graph, labels)

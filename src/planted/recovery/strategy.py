@@ -1,6 +1,6 @@
 """The `auto`, `beam` and `tabu` methods: peeling and local search take turns, each twice as long as the last."""
 
-from planted.graph.partitions import movable
+from planted.recovery.chance import loose_count
 from planted.recovery.endgame import complete, extraction_cost
 from planted.recovery.incumbent import Incumbent
 from planted.recovery.peeling import Peeling
@@ -79,7 +79,7 @@ def _confirm(best: Incumbent, budget: Budget, key: int, work_so_far: float) -> N
 
     Mixed classes leave many vertices movable, so the work grows with their number, and is nothing if there are none.
     """
-    loose = int(movable(best.graph, best.labels).sum())
+    loose = loose_count(best.graph, best.labels)
     if work := min(work_so_far * 10 * loose / best.graph.n + default_effort(loose) / 2, 4 * SECOND):
         best.offer(polish(best.graph, best.labels, budget, key, work=work, floor=best.enough), best.found_by)
 
