@@ -92,6 +92,8 @@ def take_turns(best: Incumbent, budget: Budget, key: int, *, effort: float, peel
     searcher = _LocalTrack(best, budget, derive(key, "local")) if local else None
     # Local search gets most of the work, unless the graph is too large for it to compete or classes are turning up.
     local_share = 0.5 if extraction_cost(best.graph.n, best.graph.density) else 8
+    # On a large graph even one step of local search is long, so it waits until peeling has had as much.
+    first_local_turn = min(56 * best.graph.n**2, SECOND) if peel and local_share < 1 else 0
     turn, spent, allowed = peeler.shortest_turn() if peeler else 4 * SHORTEST_STEP, 0.0, effort
     while best.settled_by is None and not budget.exhausted and (budget.timed or spent < allowed - effort / 20):
         turn = turn if budget.timed else min(turn, (allowed - spent) / (1.5 + local_share))
@@ -102,7 +104,7 @@ def take_turns(best: Incumbent, budget: Budget, key: int, *, effort: float, peel
                 turn = peeler.shortest_turn()
                 local_share = min(local_share, 2) if peeler.peeling.evident else local_share
             allowed = spent + effort if peeler.peeling.convinced_at > convinced_at else allowed
-        if searcher and best.settled_by is None:
+        if searcher and best.settled_by is None and turn >= first_local_turn:
             spent += searcher.run(turn * local_share)
         if best.settled_by == "planted":
             _confirm(best, budget, derive(key, "confirm"), spent)
