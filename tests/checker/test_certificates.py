@@ -152,14 +152,32 @@ def test_a_check_that_runs_out_of_time_is_not_valid(method):
 
 
 def test_a_slow_check_says_so_beforehand_and_shows_progress():
-    graph, events = random_graph(1500, 0.5, 0), []
+    def stop(stage, done, total):
+        raise InterruptedError(f"{stage}: {done} of {total:.0f}")
+
+    graph = random_graph(1500, 0.5, 0)
     document = make_certificate(graph, "clique_number", 17, "weights", {"kind": "weights", "weights": 1, "limit": 17})
-    with pytest.warns(UserWarning, match=r"exhaustive search of 1,500 vertices, and may take about \d+ "):
-        verdict = check_certificate(
-            graph, document, Budget(time_limit=0.5, progress=lambda *event: events.append(event))
-        )
-    assert not verdict.valid
-    assert events[0][0] == "exhaustive search" and events[0][2] > 0
+    with (
+        pytest.warns(UserWarning, match=r"exhaustive search of 1,500 vertices, and may take about \d+ "),
+        pytest.raises(InterruptedError, match=r"exhaustive search: 0.0 of [1-9]"),
+    ):
+        check_certificate(graph, document, Budget(workers=2, progress=stop))
+
+
+@pytest.mark.filterwarnings("ignore:the check of this certificate")
+def test_a_search_is_refused_if_its_threads_together_lack_memory(monkeypatch):
+    monkeypatch.setattr("planted.runtime.memory.available_memory", lambda: 20_000_000)
+    graph = Graph.from_edges(3000, [])
+    document = make_certificate(graph, "chromatic_number", 2, "x", {"kind": "weights", "weights": 1, "limit": 2})
+    assert "weighs more" in check_certificate(graph, document, Budget(workers=1)).reason
+    assert "GB of memory" in check_certificate(graph, document, Budget(workers=8)).reason
+
+
+def test_a_failed_allocation_decides_nothing(monkeypatch):
+    document = certificate("weights", False, False)
+    monkeypatch.setattr("planted.checker.heavy_sets.aligned_zeros", lambda *_: bytearray(2**60))
+    verdict = check_certificate(GRAPH, document)
+    assert not verdict.valid and "ran out of memory" in verdict.reason
 
 
 @pytest.mark.parametrize("n", [0, 1, 63, 64, 65])

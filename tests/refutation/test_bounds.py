@@ -120,6 +120,14 @@ def test_without_time_the_bound_is_weak_but_proved(method):
         assert bound.stopped_by == "time_limit" and check_certificate(graph, bound.certificate)
 
 
+def test_a_run_that_ends_early_says_why():
+    """Five seconds do not cover theta of 5,000 vertices. The weights of 170 leave nothing for a matrix to add."""
+    large, small = Graph.from_edges(5000, [(0, 1)]), random_graph(170, 0.7, 0)
+    assert clique_bound(large, method="theta", time_limit=5).stopped_by == "time_limit"
+    assert clique_bound(small, method="clique", time_limit=200).stopped_by == "converged"
+    assert lower_bound(small).stopped_by == "converged"
+
+
 def test_branch_colors_what_it_cannot_refute_and_splits_components():
     """Backtracking across the even cycles would take 2^40 steps."""
     parts = [nx.cycle_graph(4)] * 40 + [nx.cycle_graph(101), nx.path_graph(30)]

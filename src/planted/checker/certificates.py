@@ -70,6 +70,10 @@ def make_certificate(graph: Graph, quantity: str, bound: int, method: str, proof
     }
 
 
+def _undecided(cause: str) -> Verdict:
+    return Verdict(False, f"the check {cause}, so the certificate is neither confirmed nor disproved")
+
+
 def _check(graph: Graph, fields: Fields, budget: Budget) -> Verdict:
     fields.text("format", [FORMAT])
     if (version := fields.integer("version", 0, 2**31)) != VERSION:
@@ -89,8 +93,7 @@ def _check(graph: Graph, fields: Fields, budget: Budget) -> Verdict:
     if outcome.proved:
         return Verdict(True, quantity.statement(claim))
     if budget.exhausted and not outcome.counterexamples:
-        cause = "was interrupted" if budget.stopped_by == "interrupt" else "reached the time limit"
-        return Verdict(False, f"the check {cause}, so the certificate is neither confirmed nor disproved")
+        return _undecided("was interrupted" if budget.stopped_by == "interrupt" else "reached the time limit")
     return Verdict(False, proof.fault)
 
 
@@ -113,3 +116,5 @@ def check_certificate(graph: Graph, document: Any, budget: Budget | None = None)
         return _check(graph, Fields(document, "a certificate"), budget or Budget())
     except ValueError as error:
         return Verdict(False, str(error))
+    except MemoryError:
+        return _undecided("ran out of memory")

@@ -38,11 +38,14 @@ class HeavySearch:
         self.capacity = graph.n - int(degrees.min(initial=graph.n))
         self.depth = min(self.capacity, limit // int(weights.min(initial=MAX_WEIGHT))) + 2
 
+    def _require_memory(self, threads: int) -> None:
+        each = 32 * (self.capacity + self.depth) * bits.word_count(self.capacity)
+        require_memory(threads * each, f"an exhaustive search of {self.graph.n:,} vertices")
+
     def _workspace(self) -> tuple[Arrays, Arrays]:
         """One thread's frames and scratch arrays. Most of their pages are never touched."""
         count = 2 + int(math.log(max(1, self.capacity / 16), 1 / heavy_kernels.SHRINK))
         words = bits.word_count(self.capacity)
-        require_memory(32 * (self.capacity + self.depth) * words, f"an exhaustive search of {self.graph.n:,} vertices")
         frames = aligned_zeros((count, self.capacity, words), np.uint64), *np.zeros((2, count, 64 * words), np.int32)
         scratch = (
             aligned_zeros((self.depth, 3, words), np.uint64),
@@ -68,6 +71,7 @@ class HeavySearch:
         """
         if self.weights.max(initial=0) > self.limit:
             return Outcome(False, [np.array([self.weights.argmax()])])
+        self._require_memory(min(budget.workers, _PIECES))
         so_far = 0.0  # Shared by the threads. It only shows progress, and ends a wave that is over the limit anyway.
 
         def search(roots: Array) -> Outcome:
@@ -104,6 +108,7 @@ class HeavySearch:
         least = n * (_ROOT_WORK + n + (n * (1 - self.graph.density)) ** 2 / 30)
         if n <= _ONE_PIECE or least > ceiling or self.weights.max() > self.limit:
             return least
+        self._require_memory(1)
         frames, scratch = self._workspace()
         samples, total = min(32, max(8, 30_000_000 // n**2)), 0.0
         for root in self.order[((np.arange(samples) + 0.5) * n / samples).astype(int)].tolist():

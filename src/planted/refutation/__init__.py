@@ -1,8 +1,8 @@
 """Proved bounds on the chromatic number and the clique number, each with a certificate."""
 
 from planted.refutation.bounds import METHODS, best_bound, clique_bound, lower_bound, prove_maximum
+from planted.refutation.lovasz import Theta, lovasz_theta
 from planted.refutation.results import LowerBound, UpperBound, write_certificate
-from planted.refutation.theta import Theta, lovasz_theta
 from planted.refutation.trace import trace_polynomial
 
 __all__ = [

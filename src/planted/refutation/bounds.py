@@ -33,7 +33,9 @@ def _ending(attempt: Attempt) -> tuple[bool | None, str]:
     refuted = None if goal is None else attempt.bound < goal if attempt.upper else attempt.bound > goal
     if attempt.settled:
         return refuted, "goal" if attempt.improves(attempt.attained) else "optimal"
-    return refuted, attempt.budget.stopped_by or ("converged" if attempt.converged else "effort")
+    # A step that the time left would not cover is not begun, so a time limit can end the work before it is reached.
+    unfinished = "time_limit" if attempt.budget.timed else "effort"
+    return refuted, attempt.budget.stopped_by or ("converged" if attempt.converged else unfinished)
 
 
 def _lower(attempt: Attempt, graph: Graph, cliques: bool, given: Array | None) -> LowerBound:

@@ -4,8 +4,8 @@ import numpy as np
 
 from planted.graph.partitions import canonical_labels
 from planted.refutation.attempt import Attempt
-from planted.refutation.cores import components, peel
 from planted.runtime.jit import Array
+from planted.search.reductions import color_in_order, hard_parts
 
 _SEARCHED_WHOLE = 16
 
@@ -16,8 +16,7 @@ def _refute(attempt: Attempt, colors: int, clique: Array) -> bool:
     if graph.n <= _SEARCHED_WHOLE:
         parts, removed = [np.arange(graph.n)], np.arange(0)
     else:
-        core, removed = peel(graph, colors, attempt.budget)
-        parts = components(graph, core)
+        parts, removed = hard_parts(graph, colors, attempt.budget)
         attempt.spend(graph.n * (graph.n / 20 + 5000))
     labels = np.full(graph.n, -1)
     outside = np.ones(graph.n, bool)
@@ -33,8 +32,7 @@ def _refute(attempt: Attempt, colors: int, clique: Array) -> bool:
         if not outcome.counterexamples:
             return outcome.proved
         labels[part] = outcome.counterexamples[0]
-    for v in removed.tolist():
-        labels[v] = np.bincount(labels[graph.neighbors(v)] + 1, minlength=colors + 1)[1:].argmin()
+    color_in_order(graph, labels, removed)
     attempt.witness = canonical_labels(labels)
     return True
 

@@ -1,4 +1,4 @@
-"""The parts of a graph that need the most colors: dense subgraphs, cores and components."""
+"""The dense subgraphs of a graph, which are the parts that need the most colors."""
 
 import numpy as np
 
@@ -22,35 +22,3 @@ def densest_first(graph: Graph, budget: Budget) -> Array:
         peeled.append(names[active[kept:]])
         active = active[:kept]
     return np.concatenate([names[active], *reversed(peeled)])
-
-
-def peel(graph: Graph, degree: int, budget: Budget) -> tuple[Array, Array]:
-    """Remove vertices with fewer than `degree` neighbors left, for as long as it pays: those kept, and those removed.
-
-    A coloring of the first with `degree` colors extends greedily to the second, in the order given.
-    """
-    kept, removed = np.arange(graph.n), np.arange(0)
-    while True:
-        weak = bits.count_within(graph.rows, bits.as_row(kept, graph.n), budget)[kept] < degree
-        kept, removed = kept[~weak], np.concatenate([kept[weak], removed])
-        if weak.sum() <= len(kept) // 64 or budget.exhausted:
-            return kept, removed
-
-
-def components(graph: Graph, vertices: Array) -> list[Array]:
-    """The connected components of the subgraph on `vertices`."""
-    unseen = bits.as_row(vertices, graph.n)
-    placed = np.zeros(graph.n, bool)
-    parts = []
-    for start in vertices.tolist():
-        if placed[start]:
-            continue
-        queue = [start]
-        bits.flip(unseen[None], np.array([0]), np.array([start]))
-        for v in queue:
-            if (fresh := graph.rows[v] & unseen).any():
-                unseen ^= fresh
-                queue += np.flatnonzero(bits.unpack(fresh, graph.n)).tolist()
-        placed[queue] = True
-        parts.append(np.sort(queue))
-    return parts

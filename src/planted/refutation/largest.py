@@ -21,7 +21,7 @@ def _extended(attempt: Attempt, members: Array) -> Array:
     """A maximal independent set that holds `members`: each vertex added leaves as many candidates as possible."""
     rows, chosen = attempt.complement.rows, members.tolist()
     free = np.bitwise_and.reduce(rows[members])
-    while (candidates := np.flatnonzero(bits.unpack(free, len(rows)))).size:
+    while (candidates := bits.members(free)).size:
         chosen.append(int(candidates[bits.count_within(rows[candidates], free).argmax()]))
         free &= rows[chosen[-1]]
     return np.array(chosen)

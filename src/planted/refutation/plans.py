@@ -79,6 +79,7 @@ def _combine(attempt: Attempt, pursuit: float) -> None:
     if attempt.graph.n <= _SMALL or len(clique) <= 3:
         run(min(0.2, SECOND / 4 / max(1, attempt.left)), branch)
     _pursue_optimum(attempt, max(pursuit, attempt.left / 2))
+    attempt.converged = False
     if attempt.over:
         return
     if attempt.densest(1000)[1].density >= _DENSE:
@@ -86,10 +87,14 @@ def _combine(attempt: Attempt, pursuit: float) -> None:
     else:
         steps = [(0.3, by_spectrum), (0.6, theta), (0.4, by_weights)]
     for share, prover in steps:
+        attempt.converged = False
         run(share, prover)
+        attempt.converged &= prover is by_weights  # No matrix passes the fractional chromatic number.
+        if attempt.converged:
+            break
     if attempt.graph.n <= 2 * _SMALL or attempt.bound <= len(clique) + 2:
+        attempt.converged = False
         run(1, branch)
-    attempt.converged = False
 
 
 def bound_colors(attempt: Attempt, method: str, m: int | None) -> None:
@@ -133,6 +138,7 @@ def bound_sets(attempt: Attempt, method: str, m: int | None) -> None:
     if method in ("auto", "clique"):
         by_partition(attempt)
     find_set(attempt, _clique_work(attempt, 0.02))
+    attempt.converged = method == "clique"
     if attempt.over or method == "clique":
         return
     if method in ("weights", "branch"):

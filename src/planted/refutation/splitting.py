@@ -11,16 +11,25 @@ extrapolation damps the oscillation that otherwise delays convergence. No iterat
 """
 
 from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from planted.graph import Graph
+from planted.runtime.blas import blas_threads
+from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
+from planted.runtime.memory import require_memory
 
 BYTES_PER_ENTRY = 110
 """The peak memory, for each of the n² entries, of solving in single precision and checking the result."""
 
+STEPS_PER_ROUND = 5
+"""The iterations between one bracket and the next."""
+
+_MOST_ROUNDS = 600
 _RELAXATION = 1.6
 _MEMORY = 4
 _STEPS_PER_ADAPTATION = 5
@@ -153,3 +162,27 @@ class ThetaSolver:
         z = np.where(self._edges, -1, self._z / self._step)
         np.fill_diagonal(z, 0)
         return Dual(1 - _least_eigenvalue(z), z)
+
+
+def brackets(
+    graph: Graph, budget: Budget, labels: Array | None = None, dtype: type = np.float32
+) -> Iterator[tuple[Primal, Dual]]:
+    """Every few iterations, the best feasible points so far on both sides of θ(complement of `graph`)."""
+    import scipy.linalg  # noqa: F401  Its BLAS must be loaded before the threads can be limited.
+
+    require_memory(BYTES_PER_ENTRY * np.dtype(dtype).itemsize / 4 * graph.n**2, f"theta of {graph.n:,} vertices")
+    # A few threads gain little on an eigensolver, and stall it badly on a busy machine.
+    threads = budget.workers if graph.n > 2000 and budget.workers >= 4 else 1
+    primals: list[Primal] = []
+    duals: list[Dual] = []
+    with blas_threads(threads):
+        solver = ThetaSolver(graph.to_numpy(), labels, dtype)
+    for _ in range(_MOST_ROUNDS):
+        with blas_threads(threads):
+            for _ in range(STEPS_PER_ROUND):
+                budget.report("theta", solver.iterations)
+                if not budget.exhausted:
+                    solver.iterate()
+            primals = [max([*primals, solver.repair_primal(), solver.round_primal()], key=lambda primal: primal.value)]
+            duals = [min([*duals, solver.repair_dual()], key=lambda dual: dual.value)]
+        yield primals[0], duals[0]
