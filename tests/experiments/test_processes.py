@@ -136,16 +136,17 @@ def test_slow_trials_after_many_fast_ones_go_to_different_workers(sweep, tmp_pat
 
 
 @pytest.fixture
-def cluster(start, tmp_path, wait_until):
+def cluster(start, tmp_path, wait_until, monkeypatch):
     """The address of a scheduler, and its two workers."""
     distributed = pytest.importorskip("distributed")
+    monkeypatch.setattr(executors, "CONNECT_SECONDS", 120)
     loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     file = tmp_path / "scheduler.json"
     scheduler = start("-m", "dask", "scheduler", *loopback, "--port", 0, "--scheduler-file", file)
     address = json.loads(wait_until(lambda: file.exists() and file.read_text()))["address"]
     options = ["--nthreads", 1, "--no-nanny", "--local-directory", tmp_path]
     workers = [start("-m", "dask", "worker", address, *loopback, *options) for _ in range(2)]
-    with distributed.Client(address, set_as_default=False) as client:
+    with distributed.Client(address, timeout=120, set_as_default=False) as client:
         client.wait_for_workers(2, timeout=120)
     sockets = [link for process in (scheduler, *workers) for link in process.net_connections()]
     assert {link.laddr.ip for link in sockets} == {"127.0.0.1"}

@@ -1,6 +1,7 @@
 import csv
 import signal
 import sqlite3
+import time
 from concurrent.futures import Executor, Future
 from contextlib import closing
 from types import SimpleNamespace
@@ -13,6 +14,7 @@ import planted
 from planted.experiments import read_store, replay
 
 TINY = {"task": "detect", "model": "gnp", "method": "edge", "n": [8, 9], "trials": 3}
+RECOVER = {"task": "recover", "model": "coloring", "n": 30, "q": 3}
 
 
 class InPlace(Executor):
@@ -75,6 +77,33 @@ def test_time_outs_are_recorded():
     kept, broken = planted.sweep(spec, executor=InPlace()).rows()
     assert (kept["status"], kept["stopped_by"], kept["valid"]) == ("timeout", "time_limit", True)
     assert (broken["status"], broken["success"]) == ("timeout", False)
+
+
+def test_a_method_that_keeps_its_own_time_is_not_broken_off(monkeypatch):
+    """A worker's first trial also loads the code, which can take longer than a short limit."""
+    recover = planted.recover
+
+    def loading(*arguments, **settings):
+        time.sleep(1.3)
+        return recover(*arguments, **settings)
+
+    monkeypatch.setattr("planted.recovery.recover", loading)
+    [row] = planted.sweep(RECOVER | {"time_limit": 0.01}, executor=InPlace()).rows()
+    assert (row["status"], row["valid"]) == ("timeout", True)
+
+
+def test_each_trial_names_the_version_that_computed_it(sweep, tmp_path):
+    path = tmp_path / "store"
+    sweep(TINY | {"trials": 1}, path)
+    _execute(path, "UPDATE trials SET planted_version = '0.0.1'")
+    with pytest.warns(UserWarning, match="computed by 0.0.1"):
+        results = sweep(TINY, path)
+    assert [row["planted_version"] for row in results.rows()] == ["0.0.1", *[planted.__version__] * 2] * 2
+
+
+def test_a_key_that_a_result_would_overwrite_is_refused(sweep):
+    with pytest.raises(ValueError, match="'colors' is the name of a column"):
+        sweep(RECOVER | {"method": lambda graph, colors: None, "colors": [3, 4]})
 
 
 def _reports_interrupt(graph):

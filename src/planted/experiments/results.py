@@ -12,6 +12,7 @@ from planted.graph.notes import counted
 from planted.runtime.files import PathLike, replacing
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+_LAST_COLUMNS = ("error", "planted_version")
 
 
 def _as_field(value: Any) -> Any:
@@ -108,7 +109,7 @@ class Results:
         columns = dict.fromkeys([*self.keys, "trial", "graph_seed", "status", "seconds", "success"])
         for row in self.rows():
             columns.update(row)
-        return [*(column for column in columns if column != "error"), "error"]
+        return [*(column for column in columns if column not in _LAST_COLUMNS), *_LAST_COLUMNS]
 
     def to_csv(self, path: PathLike) -> None:
         """Write one line a trial, in flat memory. Text that begins like a formula gets an apostrophe before it."""

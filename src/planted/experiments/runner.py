@@ -1,10 +1,12 @@
 """`sweep` and `replay`."""
 
+import warnings
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import Any
 
+from planted import __version__
 from planted.experiments.cells import describe
 from planted.experiments.collector import Collector
 from planted.experiments.executors import Pool, borrowed_pool, dask_pool, local_pool
@@ -14,7 +16,7 @@ from planted.experiments.store import Store
 from planted.experiments.tasks import TASKS
 from planted.experiments.trials import run_trial, trial_conditions
 from planted.models import Sample
-from planted.models.base import as_integer
+from planted.runtime.arguments import as_integer
 from planted.runtime.budget import Budget, Progress
 from planted.runtime.files import PathLike
 from planted.runtime.memory import require_memory
@@ -86,6 +88,12 @@ def sweep(
         ids = kept.register((cell.parameters for cell in plan.cells), plan.rules)
         collector = Collector(dict(zip(ids, plan.cells, strict=True)), plan.trials, kept, retry=retry)
         stopped_by = collector.run(pool, budget)
+    if others := kept.versions(set(ids), plan.trials) - {__version__}:
+        warnings.warn(
+            f"this is planted {__version__}, and some of the trials were computed by {' and '.join(sorted(others))}: "
+            "the column planted_version says which",
+            stacklevel=2,
+        )
     columns = [{**cell.parameters, **rules} for cell, rules in zip(plan.cells, plan.rules, strict=True)]
     return Results(kept, dict(zip(ids, columns, strict=True)), plan.trials, collector.computed, stopped_by)
 

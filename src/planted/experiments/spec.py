@@ -16,7 +16,7 @@ from planted.experiments.cells import Cell, describe
 from planted.experiments.grid import Choice, make_cell, method_choice, model_choice, option_keys
 from planted.experiments.tasks import TASKS
 from planted.experiments.values import is_rule
-from planted.models.base import as_integer
+from planted.runtime.arguments import as_integer
 from planted.runtime.files import PathLike
 
 SpecLike: TypeAlias = PathLike | Mapping[str, Any]
@@ -25,7 +25,7 @@ MAX_CELLS = 200_000
 MAX_TRIALS = 10**9
 
 _HEAD = ("task", "trials", "seed", "grid")
-_COLUMNS = ("trial", "graph_seed", "status", "seconds", "success", "error", "code")
+_COLUMNS = ("trial", "graph_seed", "status", "seconds", "success", "stopped_by", "error", "code", "planted_version")
 
 
 @dataclass(frozen=True)
@@ -59,9 +59,9 @@ def _choices(key: str, given: Any, choose: Callable[[Any, str], Choice]) -> list
     return choices
 
 
-def _refuse_unknown(keys: Iterable[str], known: Collection[str]) -> None:
+def _refuse_unknown(keys: Iterable[str], known: Collection[str], columns: Collection[str]) -> None:
     for key in keys:
-        if key in _COLUMNS and key in known:
+        if key in columns and key in known:
             raise ValueError(f"key {key!r} is the name of a column of results; call it something else")
         if key not in known:
             spellings = {name.lower(): name for name in known} | ({"degree": "D"} if "D" in known else {})
@@ -91,7 +91,7 @@ def _cells(task: str, seed: int, axes: dict[str, Any]) -> tuple[list[Cell], list
     known = [*_HEAD, "model", *(key for model in models for key in model.keywords)]
     known += ["method"] * ("method" in TASKS[task].options)
     known += [key for model in models for method in methods for key in option_keys(task, model, method)]
-    _refuse_unknown(axes, dict.fromkeys(known))
+    _refuse_unknown(axes, dict.fromkeys(known), (*_COLUMNS, *TASKS[task].columns))
     values = [_listed(key, given) for key, given in axes.items()]
     if (count := math.prod(map(len, (models, methods, *values)))) > MAX_CELLS:
         raise ValueError(f"a grid may have at most {MAX_CELLS:,} cells, got {count:,}")

@@ -8,11 +8,12 @@ import json
 import os
 import sqlite3
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from planted import __version__
 from planted.runtime.files import PathLike
 
 APPLICATION_ID = int.from_bytes(b"PLNT")
@@ -24,7 +25,7 @@ _SCHEMA = (
     "CREATE TABLE IF NOT EXISTS cells (id INTEGER PRIMARY KEY, parameters TEXT NOT NULL UNIQUE, rules TEXT NOT NULL)",
     "CREATE TABLE IF NOT EXISTS trials (cell INTEGER NOT NULL REFERENCES cells, trial INTEGER NOT NULL,"
     " graph_seed INTEGER NOT NULL, status TEXT NOT NULL, seconds REAL, success INTEGER, results TEXT NOT NULL,"
-    " error TEXT, PRIMARY KEY (cell, trial)) WITHOUT ROWID",
+    " error TEXT, planted_version TEXT NOT NULL, PRIMARY KEY (cell, trial)) WITHOUT ROWID",
     f"PRAGMA application_id = {APPLICATION_ID}",
     f"PRAGMA user_version = {VERSION}",
 )
@@ -40,12 +41,14 @@ class Record(NamedTuple):
     success: bool | None
     results: str
     error: str | None
+    planted_version: str = __version__  # Of the process that makes the record, which may be a remote worker.
 
     def as_row(self) -> dict[str, Any]:
         """The trial's own columns."""
         success = None if self.success is None else bool(self.success)
         head = {"trial": self.trial, "graph_seed": self.graph_seed, "status": self.status, "seconds": self.seconds}
-        return {**head, "success": success, **json.loads(self.results), "error": self.error}
+        tail = {"error": self.error, "planted_version": self.planted_version}
+        return {**head, "success": success, **json.loads(self.results), **tail}
 
 
 class Tally(NamedTuple):
@@ -127,9 +130,10 @@ class Store:
         """Keep all these trials, each under its cell's id, or none. Only a failed trial is ever replaced."""
         with self._writing():
             self._connection.executemany(
-                "INSERT INTO trials VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (cell, trial) DO UPDATE SET"
+                "INSERT INTO trials VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (cell, trial) DO UPDATE SET"
                 " status = excluded.status, seconds = excluded.seconds, success = excluded.success,"
-                " results = excluded.results, error = excluded.error WHERE status = 'failed'",
+                " results = excluded.results, error = excluded.error, planted_version = excluded.planted_version"
+                " WHERE status = 'failed'",
                 ((cell, *record) for cell, record in records),
             )
 
@@ -149,6 +153,11 @@ class Store:
             *(cell, trials),
         )
         return Tally(*totals)
+
+    def versions(self, cells: Container[int], trials: int) -> set[str]:
+        """The versions of planted that computed the trials of `cells` numbered below `trials`."""
+        found = self._query("SELECT DISTINCT cell, planted_version FROM trials WHERE trial < ?", trials)
+        return {version for cell, version in found if cell in cells}
 
     def records(self, cell: int, trials: int) -> Iterator[Record]:
         """The cell's trials numbered below `trials`, in order, read a page at a time."""

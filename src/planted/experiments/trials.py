@@ -7,14 +7,12 @@ import threading
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from functools import lru_cache
 from typing import Any
-
-from threadpoolctl import ThreadpoolController
 
 from planted.experiments.cells import Cell
 from planted.experiments.store import Record
 from planted.experiments.tasks import TASKS
+from planted.runtime.blas import blas_threads
 from planted.runtime.jit import running_seconds
 
 _LONGEST_BATCH_SECONDS = 0.4
@@ -63,13 +61,6 @@ def _interrupt(*_: object) -> None:
     raise KeyboardInterrupt
 
 
-@lru_cache(maxsize=1)
-def _libraries() -> ThreadpoolController:
-    import scipy.linalg  # noqa: F401  (It brings a second BLAS, which must be loaded to be found.)
-
-    return ThreadpoolController()
-
-
 class _OneBlasThread:
     """The setting belongs to the process, so the first thread in makes it and the last one out undoes it."""
 
@@ -77,9 +68,11 @@ class _OneBlasThread:
         self._lock, self._users, self._undo = threading.Lock(), 0, ExitStack()
 
     def __enter__(self) -> None:
+        import scipy.linalg  # noqa: F401  (It brings a second BLAS, which must be loaded to be found.)
+
         with self._lock:
             if self._users == 0:
-                self._undo.enter_context(_libraries().limit(limits=1))
+                self._undo.enter_context(blas_threads(1))
             self._users += 1
 
     def __exit__(self, *_: object) -> None:
@@ -115,7 +108,7 @@ def run_trial(cell: Cell, trial: int, *, catch: bool = True) -> Record:
     try:
         sample = cell.sample(trial) if task.samples else None
         start = running_seconds()
-        with _alarm(limit):
+        with _alarm(None if task.keeps_time and cell.solver is None else limit):
             results = task.run(cell, sample, seed + 1)
         seconds = running_seconds() - start
         success = results.pop("success")

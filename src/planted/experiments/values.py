@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from planted.experiments.rules import evaluate
-from planted.models.base import as_integer
+from planted.runtime.arguments import as_integer
 
 SIZES = ("n", "q", "k")
 """The keys that a rule may refer to, in the order in which they are worked out."""

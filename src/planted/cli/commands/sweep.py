@@ -8,6 +8,7 @@ import click
 from planted.cli import options, output
 from planted.cli.models import count
 from planted.cli.selections import selection
+from planted.cli.tables import table
 
 if TYPE_CHECKING:
     from planted.experiments import Results
@@ -21,13 +22,11 @@ def _table(results: "Results", cells: list[dict[str, Any]]) -> Iterator[str]:
         *results.distinguishing(),
         *(key for key in _TOTALS if any(cell[key] for cell in cells) or key in _TOTALS[:2]),
     ]
-    rows = [[*keys, "mean seconds"]]
+    rows = []
     for cell in cells[:_LONGEST_TABLE]:
         seconds = "" if cell["mean_seconds"] is None else f"{cell['mean_seconds']:.3f}"
         rows.append([*("" if cell.get(key) is None else str(cell[key]) for key in keys), seconds])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        yield "  ".join(text.rjust(width) for text, width in zip(row, widths, strict=True))
+    yield from table([*keys, "mean seconds"], rows)[1:]
     if len(cells) > _LONGEST_TABLE:
         yield f"... and {len(cells) - _LONGEST_TABLE:,} more cells"
 

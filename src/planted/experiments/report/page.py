@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
+from planted import __version__
 from planted.experiments.report.lab import Section
 
 _TITLE = "Is planted coloring easier than planted clique?"
@@ -53,8 +54,6 @@ def _section(section: Section) -> str:
 
 def render(sections: Sequence[Section], run: str) -> str:
     """The page. `run` says how it was computed."""
-    from importlib.metadata import version
-
     links = "".join(f'<a href="#{escape(part.name)}">{escape(part.title.partition(":")[0])}</a>' for part in sections)
     return f"""<!doctype html>
 <html lang="en">
@@ -68,7 +67,7 @@ def render(sections: Sequence[Section], run: str) -> str:
 <header>
 <h1>{_TITLE}</h1>
 <p>The results of Kothari, Vempala, Wein and Xu (COLT 2023, arXiv:2303.00252) at finite n, computed by planted
-{version("planted")} ({escape(run)}). Bands and intervals are at 95%. An experiment shows what these algorithms did, and
+{__version__} ({escape(run)}). Bands and intervals are at 95%. An experiment shows what these algorithms did, and
 proves nothing about others; values called exact or proved involve no sampling.</p>
 <nav>{links}</nav>
 </header>
