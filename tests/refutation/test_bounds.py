@@ -137,6 +137,14 @@ def test_branch_colors_what_it_cannot_refute_and_splits_components():
     assert all(bound.labels[u] != bound.labels[v] for u, v in graph.edges())
 
 
+def test_branch_meets_a_coloring_on_graphs_that_it_reduces_first():
+    for seed in range(150):
+        graph = random_graph(17 + seed % 20, 0.05 + seed / 170, seed)
+        bound = lower_bound(graph, method="branch", labels=np.arange(graph.n))
+        assert bound.lower_bound == bound.labels.max() + 1
+        assert all(bound.labels[u] != bound.labels[v] for u, v in graph.edges())
+
+
 def test_a_bound_for_the_complement_is_certified_against_the_users_graph():
     graph = random_graph(30, 0.3, 0)
     bound = best_bound(graph.complement(), Budget(), 0, complement_of=graph)
