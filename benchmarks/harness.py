@@ -4,6 +4,7 @@ import argparse
 import subprocess
 import sys
 import time
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -57,5 +58,6 @@ def public_graph(options, name, seed=0):
     if options.graphs is None:
         row(name, "", "skipped: needs --graphs")
         return None
-    graph = planted.read_graph(options.graphs / name)
+    with warnings.catch_warnings(action="ignore"):
+        graph = planted.read_graph(options.graphs / name)
     return graph.subgraph(np.random.default_rng([options.seed, seed]).permutation(graph.n))

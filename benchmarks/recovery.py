@@ -125,7 +125,7 @@ def stretch(options):
 
 def reach(options):
     """Raise q until a run of 60 s fails."""
-    for n, ladder in {2000: (124, 128, 132), 10000: (333, 360, 385), 30000: (450, 500, 560, 620)}.items():
+    for n, ladder in {2000: (120, 124, 128), 10000: (315, 333, 350), 30000: (380, 410, 440)}.items():
         reached = "none"
         for q in ladder:
             found, time = timed(planted.recover, PlantedColoring(n, q).sample(rng=options.seed).graph, time_limit=60)

@@ -38,6 +38,12 @@ def _long_tenures(graph: Graph, colors: int, budget: Budget, key: int) -> Iterat
         )
 
 
+def _unbroken_runs(graph: Graph, start: Array, colors: int, budget: Budget, key: int) -> Iterator[Step]:
+    """Plain tabu runs of growing length. In a large graph a planting takes longer to emerge than a generation lasts."""
+    for attempt in count():
+        yield repair(graph, start, colors, budget, derive(key, "unbroken", attempt), length=_LONGEST_RUN * 3**attempt)
+
+
 def suits_annealing(graph: Graph) -> bool:
     """Whether the graph is too large for tabu search to start from nothing, and sparse enough for neighbor lists."""
     return graph.n > _TABU_VERTICES and graph.density < _SPARSE and graph.edge_count < _LISTED_EDGES
@@ -85,6 +91,9 @@ def fit_colors(graph: Graph, start: Array, colors: int, budget: Budget, key: int
     if suits_annealing(graph):
         searches.insert(0, _annealing(graph, colors, budget, key))
         prices, spent = [1, graph.n / _TABU_VERTICES], [0.0, graph.n**2]
+    elif graph.n > _TABU_VERTICES:
+        searches.append(_unbroken_runs(graph, start, colors, budget, key))
+        prices, spent = [1, 0.5], [0, _LONGEST_RUN]
     else:
         searches.append(_long_tenures(graph, colors, budget, key))
         prices = [1, max(1, _LARGE_CLASS * colors / graph.n) ** 3]
