@@ -121,7 +121,7 @@ def find_cliques(
     """Find one planted clique, or several disjoint ones that may leave vertices out (Definition 2.4).
 
     With no `count` it returns the sets that chance cannot explain, or else the largest that it found. A single set is
-    proved maximum where that is cheap. Default efforts are those of `planted.recover`; memory peaks at about 3.5
+    proved maximum where that is cheap. Default efforts are those of `planted.recover`; memory peaks at about four
     times the graph's n²/8 bytes.
 
     Parameters

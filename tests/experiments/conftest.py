@@ -1,4 +1,3 @@
-import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -6,14 +5,6 @@ from functools import partial
 import pytest
 
 import planted
-
-
-@pytest.fixture(autouse=True)
-def interruptible():
-    """A test run that a shell started in the background ignores SIGINT, and so would its children."""
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield
-    signal.signal(signal.SIGINT, previous)
 
 
 @pytest.fixture

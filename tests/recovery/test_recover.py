@@ -17,6 +17,8 @@ from planted import (
     recover,
 )
 from planted.recovery import METHODS
+from planted.recovery.colorings import Job
+from planted.runtime.budget import Budget
 from planted.search.dsatur import dsatur
 
 
@@ -112,3 +114,14 @@ def test_the_truth_may_come_in_any_form_that_a_result_has():
     found = recover(nx.cycle_graph("abcdef"))
     for truth in (found.labels, found.labels.tolist(), found.coloring, found.classes):
         assert recover(nx.cycle_graph("abcdef"), truth=truth).overlap == 1
+
+
+def test_a_later_search_keeps_the_classes_of_one_that_was_cut_short():
+    job = Job(PlantedColoring(2000, 100).sample(rng=0).graph, None, "auto", False, None)
+    with Budget(
+        progress=lambda _, done, total: done > 500 and signal.raise_signal(signal.SIGINT)
+    ).interruptible() as cut:
+        job.search(cut, 0, 1)
+    kept, left = len(job.best.peeling.classes), []
+    job.search(Budget(progress=lambda _, done, total: total and left.append(done)), 0, 1)
+    assert 0 < kept < 100 and min(left) > 500 and job.best.colors == 100

@@ -1,4 +1,4 @@
-"""Plain-text tables and paragraphs for the low-degree commands."""
+"""Plain-text tables and paragraphs."""
 
 import textwrap
 from collections.abc import Iterable, Sequence

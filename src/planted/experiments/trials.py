@@ -61,34 +61,12 @@ def _interrupt(*_: object) -> None:
     raise KeyboardInterrupt
 
 
-class _OneBlasThread:
-    """The setting belongs to the process, so the first thread in makes it and the last one out undoes it."""
-
-    def __init__(self) -> None:
-        self._lock, self._users, self._undo = threading.Lock(), 0, ExitStack()
-
-    def __enter__(self) -> None:
-        import scipy.linalg  # noqa: F401  (It brings a second BLAS, which must be loaded to be found.)
-
-        with self._lock:
-            if self._users == 0:
-                self._undo.enter_context(blas_threads(1))
-            self._users += 1
-
-    def __exit__(self, *_: object) -> None:
-        with self._lock:
-            self._users -= 1
-            if self._users == 0:
-                self._undo.close()
-
-
-_ONE_BLAS_THREAD = _OneBlasThread()
-
-
 @contextmanager
 def trial_conditions() -> Iterator[None]:
     """One BLAS thread, and a Ctrl-C that ends a solver where it would otherwise return its best so far."""
-    with _ONE_BLAS_THREAD, ExitStack() as stack:
+    import scipy.linalg  # noqa: F401  (It brings a second BLAS, which must be loaded to be found.)
+
+    with blas_threads(1), ExitStack() as stack:
         if _in_main_thread() and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
             stack.enter_context(_handling(signal.SIGINT, _interrupt))
         yield

@@ -55,6 +55,8 @@ def _json_document(source: Source) -> Any:
         raise source.fault(f"the JSON is damaged or cut off ({error.msg})", error.lineno) from None
     except RecursionError:
         raise source.fault("the JSON is nested too deeply") from None
+    except ValueError as error:  # Python's limit on the digits of an integer has no exception class of its own.
+        raise source.fault("the JSON holds a number that is too long") if type(error) is ValueError else error from None
 
 
 def _dimacs_listing(source: Source) -> Listing:

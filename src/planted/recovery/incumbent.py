@@ -3,6 +3,7 @@
 from planted.graph import Graph
 from planted.graph.partitions import class_count
 from planted.recovery.chance import looks_planted
+from planted.recovery.peeling import Peeling
 from planted.runtime.jit import Array
 from planted.search.dsatur import dsatur
 
@@ -22,12 +23,15 @@ class Incumbent:
         Whether a search ended on this coloring and found it to be beyond chance.
     final : bool
         Whether `finalize` has been called.
+    peeling : Peeling or None
+        The last search for classes, which the next one resumes.
     """
 
     def __init__(self, graph: Graph, goal: int | None) -> None:
         self.graph, self.goal = graph, goal
         self.labels, self.found_by, self.planted = dsatur(graph), "DSATUR", False
         self.final = False
+        self.peeling: Peeling | None = None
         self.colors = class_count(self.labels)
         self.floor = min(self.colors, 3)  # DSATUR colors every bipartite graph with two colors.
 

@@ -100,6 +100,14 @@ class Peeling:
         self.largest = np.setdiff1d(self.largest, members, assume_unique=True)
         self.drought = 0
 
+    def resume(self, earlier: "Peeling") -> None:
+        """Begin with the classes that a search under another budget found."""
+        if earlier.classes:
+            self.classes, self.found_at, self.finders = earlier.classes, earlier.found_at, earlier.finders
+            self.work, self.convinced_at = earlier.work, earlier.convinced_at
+            del earlier.remainder  # Its copy of the graph must go before ours is made.
+            self.remainder.remove(np.concatenate(self.classes))
+
     def step(self) -> None:
         """Send out the scout that has lately found the most for its work, and take what it finds."""
         size = self.remainder.size

@@ -10,6 +10,8 @@ from planted.runtime.streams import derive
 from planted.search.descent import Descent, polish
 from planted.search.portfolio import few_color_trials, suits_annealing
 
+_LONGEST_TURN = 3600 * SECOND
+
 
 class _PeelingTrack:
     """Peel until nothing has turned up for a while, then complete the classes to a coloring."""
@@ -17,6 +19,9 @@ class _PeelingTrack:
     def __init__(self, best: Incumbent, budget: Budget, key: int) -> None:
         self._best, self._budget, self._key = best, budget, key
         self.peeling = Peeling(best.graph, budget)
+        if best.peeling:
+            self.peeling.resume(best.peeling)
+        best.peeling = self.peeling
 
     def shortest_turn(self) -> float:
         """A drought shorter than this does not justify the cost of a completion."""
@@ -108,4 +113,4 @@ def take_turns(best: Incumbent, budget: Budget, key: int, *, effort: float, peel
             spent += searcher.run(turn * local_share)
         if best.settled_by == "planted":
             _confirm(best, budget, derive(key, "confirm"), spent)
-        turn *= 2
+        turn = min(2 * turn, _LONGEST_TURN)

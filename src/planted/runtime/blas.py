@@ -1,7 +1,9 @@
 """Limiting the threads of BLAS, whose results vary with their number."""
 
 import sys
-from contextlib import AbstractContextManager
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -14,6 +16,26 @@ def _libraries(scipy_loaded: bool) -> Any:
     return ThreadpoolController()
 
 
-def blas_threads(count: int) -> AbstractContextManager[Any]:
-    """Within this block BLAS uses `count` threads."""
-    return _libraries("scipy.linalg" in sys.modules).limit(limits=count, user_api="blas")
+_lock = threading.Lock()
+_limits: list[Any] = []
+_users = 0
+
+
+@contextmanager
+def blas_threads(count: int) -> Iterator[None]:
+    """Within this block BLAS uses `count` threads, unless an enclosing or concurrent block has already set a number.
+
+    The setting belongs to the process, so the first block in makes it and the last one out undoes it.
+    """
+    global _users
+    with _lock:
+        if _users == 0:
+            _limits.append(_libraries("scipy.linalg" in sys.modules).limit(limits=count, user_api="blas"))
+        _users += 1
+    try:
+        yield
+    finally:
+        with _lock:
+            _users -= 1
+            if _users == 0:
+                _limits.pop().restore_original_limits()
