@@ -118,9 +118,8 @@ def test_the_truth_may_come_in_any_form_that_a_result_has():
 
 def test_a_later_search_keeps_the_classes_of_one_that_was_cut_short():
     job = Job(PlantedColoring(2000, 100).sample(rng=0).graph, None, "auto", False, None)
-    with Budget(
-        progress=lambda _, done, total: done > 500 and signal.raise_signal(signal.SIGINT)
-    ).interruptible() as cut:
+    cut = Budget(progress=lambda _, done, total: done > 500 and signal.raise_signal(signal.SIGINT))
+    with cut.interruptible():
         job.search(cut, 0, 1)
     kept, left = len(job.best.peeling.classes), []
     job.search(Budget(progress=lambda _, done, total: total and left.append(done)), 0, 1)

@@ -95,9 +95,9 @@ class _Ladder:
         return weighing, largest, weighing.cost(largest)
 
     def suffices(self, index: int) -> bool:
-        """Whether there is no point in going higher."""
+        """Whether there is no point in going higher. A few vertices must be to spare, to break up overlooked sets."""
         weighing, largest, _ = self.rung(index)
-        return index == self.top or weighing.bound(largest) == self._attempt.target
+        return index == self.top or weighing.graph.n >= self._attempt.target * largest
 
     def climb(self, index: int, work: float) -> int:
         """From `index`, the first rung that suffices or else the last whose proof costs at most `work`."""
@@ -127,7 +127,9 @@ def by_weights(attempt: Attempt) -> None:
         weighing, largest, cost = ladder.rung(index)
         with attempt.stage(attempt.left if last else 3 * step):
             _by_counting(weighing, largest)
-        if last or index == ladder.top:
+        if last and index < ladder.top and ladder.suffices(index):  # If it has not settled, the rung was overrated.
+            index += 1
+        elif last or index == ladder.top:
             if 4 * cost < attempt.left and not attempt.over:
                 by_column_generation(weighing, largest)
             return

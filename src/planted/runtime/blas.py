@@ -1,9 +1,10 @@
 """Limiting the threads of BLAS, whose results vary with their number."""
 
+import os
 import sys
-import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any
 
@@ -16,26 +17,37 @@ def _libraries(scipy_loaded: bool) -> Any:
     return ThreadpoolController()
 
 
-_lock = threading.Lock()
-_limits: list[Any] = []
-_users = 0
+class _Keeper:
+    """The limit belongs to the process, so the first user in sets it and the last one out undoes it.
+
+    Both happen on a thread of its own, because threadpoolctl lets only the thread that set a limit undo it.
+    """
+
+    def __init__(self) -> None:
+        self.thread, self._users, self._undo = ThreadPoolExecutor(1), 0, ExitStack()
+
+    def enter(self, count: int) -> None:
+        self._users += 1
+        if self._users == 1:
+            self._undo.enter_context(_libraries("scipy.linalg" in sys.modules).limit(limits=count, user_api="blas"))
+
+    def leave(self) -> None:
+        self._users -= 1
+        if self._users == 0:
+            self._undo.close()
+
+
+_keepers: dict[int, _Keeper] = {}
+"""By process, because a forked child inherits no threads."""
 
 
 @contextmanager
 def blas_threads(count: int) -> Iterator[None]:
-    """Within this block BLAS uses `count` threads, unless an enclosing or concurrent block has already set a number.
-
-    The setting belongs to the process, so the first block in makes it and the last one out undoes it.
-    """
-    global _users
-    with _lock:
-        if _users == 0:
-            _limits.append(_libraries("scipy.linalg" in sys.modules).limit(limits=count, user_api="blas"))
-        _users += 1
+    """Within this block BLAS uses `count` threads, unless an enclosing or concurrent block has already set a number."""
+    keeper = _keepers.setdefault(os.getpid(), _Keeper())
+    entered = keeper.thread.submit(keeper.enter, count)
     try:
+        entered.result()
         yield
     finally:
-        with _lock:
-            _users -= 1
-            if _users == 0:
-                _limits.pop().restore_original_limits()
+        keeper.thread.submit(keeper.leave).result()
