@@ -130,17 +130,19 @@ def _any_line(source: Source, line: str) -> Iterator[Graph]:
 
 def read(source: Source) -> Iterator[Graph]:
     """Yield the graph on each line, in either format."""
-    size, bodies = 0, list[str]()
+    size, bodies, room, alike = 0, list[str](), 0, _WHOLE_LINE.fullmatch
     while line := source.text.readline(BLOCK):
         source.line += 1
+        if 0 < len(bodies) < room and (whole := alike(line)):  # Nearly every line has the size of the one before.
+            bodies.append(whole[1])
+            continue
         whole = _WHOLE_LINE.fullmatch(line.removeprefix(">>graph6<<")) if len(line) < _SMALL**2 // 12 else None
         n = _size(whole[1]) if whole else -1
-        small = whole is not None and len(whole[2]) == _length(n)
-        if not small or n != size or len(bodies) * (n + 1) > _BATCH_VERTICES:
-            yield from _small_batch(size, bodies)
-            size, bodies = n, []
-        if whole and small:
-            bodies.append(whole[2])
+        yield from _small_batch(size, bodies)
+        size, bodies = n, []
+        if whole and len(whole[2]) == _length(n):
+            bodies, room = [whole[2]], _BATCH_VERTICES // (n + 1)
+            alike = re.compile(rf"{re.escape(whole[1])}([?-~]{{{_length(n)}}})\s*").fullmatch
         else:
             yield from _any_line(source, line)
     yield from _small_batch(size, bodies)

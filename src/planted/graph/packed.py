@@ -1,7 +1,7 @@
 """The graph type."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +12,15 @@ from planted.graph.notes import loop_notes, size_text, warn
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
 from planted.runtime.memory import require_memory
+
+
+_WORD = np.dtype(np.uint64)
+
+
+@lru_cache(maxsize=64)
+def _is_packed(shape: tuple[int, ...]) -> bool:
+    """Whether this is the shape of a bit matrix. Kernels do not check their indices."""
+    return len(shape) == 2 and shape[1] == bits.word_count(shape[0])
 
 
 class Graph:
@@ -36,9 +45,7 @@ class Graph:
     """
 
     def __init__(self, rows: Array, *, names: Sequence[Hashable] | None = None, notes: Sequence[str] = ()) -> None:
-        if not (
-            isinstance(rows, np.ndarray) and rows.dtype == np.uint64 and rows.shape[1:] == (bits.word_count(len(rows)),)
-        ):  # Kernels do not check their indices.
+        if not (isinstance(rows, np.ndarray) and rows.dtype == _WORD and _is_packed(rows.shape)):
             raise TypeError("rows must be a packed bit matrix: make a graph with Graph.from_numpy or Graph.from_edges")
         if names is not None and len(names) != len(rows):
             raise ValueError(f"names must have one entry for each of the {len(rows)} vertices, got {len(names)}")
