@@ -142,7 +142,7 @@ def read(source: Source) -> Iterator[Graph]:
         size, bodies = n, []
         if whole and len(whole[2]) == _length(n):
             bodies, room = [whole[2]], _BATCH_VERTICES // (n + 1)
-            alike = re.compile(rf"{re.escape(whole[1])}([?-~]{{{_length(n)}}})\s*").fullmatch
+            alike = re.compile(rf"{re.escape(whole[1])}([?-~]{{{_length(n)}}})\n").fullmatch
         else:
             yield from _any_line(source, line)
     yield from _small_batch(size, bodies)
