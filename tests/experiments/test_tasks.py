@@ -67,7 +67,8 @@ def test_own_models_take_grid_keys(sweep):
 
 def test_trials_run_on_one_thread_and_leave_blas_as_it_was(sweep):
     def threads(graph, workers):
-        return 0.0 if {workers, *(pool["num_threads"] for pool in threadpool_info())} == {1} else 1.0
+        blas = [pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"]
+        return 0.0 if {workers, *blas} == {1} else 1.0
 
     spec = {"task": "detect", "model": "gnp", "n": 4, "method": threads, "trials": 4}
     sweep(spec)

@@ -157,3 +157,11 @@ def test_public_files_have_their_listed_sizes():
     assert read_graph(PUBLIC / "DSJC125.5.col") == read_graph(PUBLIC / "DSJC125.5.col.b")
     assert len(list(read_graphs(PUBLIC / "N5-all.g6"))) == 34
     assert verify(read_graph(PUBLIC / "keller4.clq.b"), PUBLIC / "keller4.sol").reason == "a clique of size 11"
+
+
+@pytest.mark.parametrize("name", ["graph.g6", "graph"])
+def test_graph6_is_recognized_whatever_its_first_two_characters(tmp_path, name):
+    for n in range(4, 63):
+        for second in map(chr, range(63, 127)):
+            (tmp_path / name).write_text(chr(n + 63) + second.ljust(-(-n * (n - 1) // 12), "?") + "\n")
+            assert read_graph(tmp_path / name).n == n

@@ -72,7 +72,9 @@ def _guess(source: Source, path: PathLike) -> str:
         return header[1]
     if any(map(dimacs.PROBLEM_LINE.match, lines := opening.split("\n"))):
         return "dimacs"
-    if _FOREIGN.match(opening) or suffix_of(path) in _FOREIGN_SUFFIXES:
+    # graph6 of 28 or 60 vertices can start as JSON does.
+    nauty_like = re.match(r"\s*:?[?-~]+ *(\n\s*:?[?-~]+ *)*\s*$", opening)
+    if (_FOREIGN.match(opening) and not nauty_like) or suffix_of(path) in _FOREIGN_SUFFIXES:
         raise source.fault(f"this format is not supported: convert it to one of {', '.join(FORMATS)}, or pass --format")
     if (named := _named_format(None, path) or "edgelist") != "edgelist":
         return named
@@ -81,7 +83,7 @@ def _guess(source: Source, path: PathLike) -> str:
         return "dimacs"
     if not content and len(opening) > 4096 and opening.lstrip().startswith("c "):
         return "dimacs"
-    if re.match(r"\s*:?[?-~]+ *(\n\s*:?[?-~]+ *)*\s*$", opening):
+    if nauty_like:
         return "sparse6" if opening.lstrip().startswith(":") else "graph6"
     return named
 
