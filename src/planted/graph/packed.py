@@ -13,7 +13,6 @@ from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
 from planted.runtime.memory import require_memory
 
-
 _WORD = np.dtype(np.uint64)
 
 
