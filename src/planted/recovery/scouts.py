@@ -15,7 +15,7 @@ from planted.search.propagation import search_pools
 
 # By depth: the partners tried for each pivot, and the promise. Two pivots find the most near the limit of reach.
 _FAN_OUTS = {1: 1, 2: 12, 3: 8}
-_PROMISES = {1: 0.25, 2: 1.0, 3: 0.25}
+_PROMISES = {1: 0.15, 2: 1.0, 3: 0.15}
 _BEAM_SEEDS = 32
 _WIDEST_BEAM = 4096
 
@@ -141,7 +141,7 @@ class BeamScout(Scout):
         self._leak: tuple[Array, Array, int] | None = None
         self.name = "beam search" + (" on shared neighbors" if affinities else "")
         self.judges_profiles = affinities is not None
-        self.promise = 0.25 if sign < 0 else 0.1
+        self.promise = 0.25 if sign < 0 else 0.05
         self.work = affinities.cost if affinities else 0
 
     def _width(self, size: int) -> int:

@@ -86,7 +86,7 @@ class SetSearch:
             if peeling.finished or standing_out < len(peeling.classes):
                 return False
             overdue = max(_PATIENCE * float(np.mean(peeling.found_at)), min(usual / 50, SECOND))
-            return peeling.drought < overdue and (timed or drought < usual * len(peeling.classes) / 10)
+            return peeling.drought < overdue and (timed or drought < usual * len(peeling.classes) ** 2 / 25)
         # Without k, each set still to come will want a search of its own.
         to_come = self._count - len(peeling.classes) if self._count and not self._k else 1
         if timed:
