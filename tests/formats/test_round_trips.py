@@ -103,7 +103,7 @@ def test_other_formats_agree_with_networkx_scipy_and_numpy(path, graph):
     nx.write_edgelist(nx.from_numpy_array(adjacency), path)
     assert named_edges(read_graph(path)) == named_edges(graph)
     write_graph(graph, matrix := path.with_suffix(".mtx"))
-    assert_array_equal(scipy.io.mmread(matrix).toarray(), adjacency)
+    assert_array_equal(scipy.io.mmread(matrix, spmatrix=False).toarray(), adjacency)
     for theirs in (scipy.sparse.coo_array(adjacency * 1), adjacency * 0.5):
         scipy.io.mmwrite(matrix, theirs)
         assert read_graph(matrix) == graph

@@ -73,7 +73,9 @@ class Store:
         with self._plain_errors():
             # An absolute path cannot be taken for one of SQLite's special names.
             place = ":memory:" if path is None else Path(path).absolute()
-            self._connection = sqlite3.connect(place, _LOCK_SECONDS, isolation_level=None, check_same_thread=False)
+            self._connection = sqlite3.connect(
+                place, timeout=_LOCK_SECONDS, isolation_level=None, check_same_thread=False
+            )
         weakref.finalize(self, self._connection.close)
         self._query("PRAGMA schema_version")  # Undoes what a killed writer left half done.
         if create and (path is None or Path(path).stat().st_size == 0):

@@ -79,9 +79,11 @@ def read_matrix_market(source: Source) -> Iterator[Graph]:
     if count == 0:
         rows = bits.zero_rows(n)
     elif dense:
-        rows, notes = pack_matrix(mmread(io.BytesIO(body)))
+        rows, notes = pack_matrix(mmread(io.BytesIO(body), spmatrix=False))
     else:
-        graph = from_sparse(mmread(io.BytesIO(body)), one_sided=symmetry != "general" or "general" not in banner)
+        graph = from_sparse(
+            mmread(io.BytesIO(body), spmatrix=False), one_sided=symmetry != "general" or "general" not in banner
+        )
         rows, notes = graph.rows, list(graph.notes)
     yield Graph(rows, names=range(1, n + 1), notes=notes)
 
