@@ -11,7 +11,7 @@ from harness import COMMAND, public_graph, row, run, timed, timed_process
 import planted
 from planted import lowdegree, reduction, refutation
 from planted.graph import as_graph
-from planted.search.dsatur import dsatur
+from planted.search.coloring.dsatur import dsatur
 
 SIZES = {"tiny": (50, 5, 0.45), "medium": (700, 17, 0.4), "large": (6000, 70, 0.6)}
 SPEC = 'task = "recover"\nmodel = "coloring"\ntrials = 4\n[grid]\nn = [{n}]\nq = [{q}]\n'

@@ -16,7 +16,7 @@ from planted.runtime.arguments import as_count, check_effort
 from planted.runtime.budget import Budget, Progress
 from planted.runtime.jit import Array
 from planted.runtime.streams import Seed, as_key
-from planted.search.propagation import greedy_set
+from planted.search.sets.propagation import greedy_set
 
 METHODS = ("auto", "neighbors")
 _GLANCE = 0.05

@@ -7,7 +7,7 @@ from oracles import from_networkx
 
 from planted import ErdosRenyi, FlatColoring, PlantedColoring
 from planted.recovery.chance import looks_planted, profile_surprise, set_surprise, surprising_size
-from planted.search.dsatur import dsatur
+from planted.search.coloring.dsatur import dsatur
 
 
 @pytest.mark.parametrize("p", [0, 0.1, 0.5, 0.9])

@@ -19,7 +19,7 @@ from planted import (
 from planted.recovery import METHODS
 from planted.recovery.colorings import Job
 from planted.runtime.budget import Budget
-from planted.search.dsatur import dsatur
+from planted.search.coloring.dsatur import dsatur
 
 
 @pytest.mark.parametrize(

@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 from oracles import chromatic_number, conflicts, from_networkx
 
 from planted import ErdosRenyi, PlantedColoring
+from planted.graph.hard_parts import color_in_order, hard_parts
 from planted.runtime.budget import Budget
-from planted.search.annealing import anneal
-from planted.search.descent import Descent, polish
-from planted.search.dsatur import dsatur
-from planted.search.reductions import color_in_order, hard_parts
-from planted.search.tabu import tabu_search
+from planted.search.coloring.annealing import anneal
+from planted.search.coloring.descent import Descent, polish
+from planted.search.coloring.dsatur import dsatur
+from planted.search.coloring.tabu import tabu_search
 
 
 @pytest.mark.parametrize("n", [0, 1, 63, 64, 65, 130])

@@ -3,7 +3,7 @@ import pytest
 from refutation_oracles import heaviest_independent_set, random_graph
 
 from planted.runtime.budget import Budget
-from planted.search.heavy_sets import heavy_sets
+from planted.search.sets.heavy import heavy_sets
 
 
 @pytest.mark.parametrize(("n", "p"), [(1, 0), (9, 0), (9, 1), (63, 0.5), (64, 0.4), (65, 0.8)])

@@ -6,10 +6,10 @@ from planted import ErdosRenyi, PlantedClique
 from planted.graph import bits
 from planted.recovery.remainder import non_neighbors
 from planted.runtime.budget import Budget
-from planted.search.beam import beam_search
-from planted.search.cliques import large_clique
-from planted.search.propagation import search_pools
-from planted.search.row_sums import GROUP, PLANES, weighted_row_sum
+from planted.search.sets.beam import beam_search
+from planted.search.sets.propagation import search_pools
+from planted.search.sets.row_sums import GROUP, PLANES, weighted_row_sum
+from planted.search.sets.walks import large_clique
 
 
 @pytest.mark.parametrize("n", [1, 63, 64, 65, 600])

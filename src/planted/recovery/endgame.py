@@ -14,9 +14,9 @@ from planted.runtime.budget import Budget
 from planted.runtime.effort import SECOND
 from planted.runtime.jit import Array
 from planted.runtime.streams import derive, generator
-from planted.search.beam import DEPTH, beam_search
-from planted.search.descent import Descent, polish
-from planted.search.dsatur import dsatur
+from planted.search.coloring.descent import Descent, polish
+from planted.search.coloring.dsatur import dsatur
+from planted.search.sets.beam import DEPTH, beam_search
 
 _TABU_VERTICES = 600
 """Above about this many vertices, taking out large sets beats coloring by local search."""

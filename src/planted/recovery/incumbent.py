@@ -5,7 +5,7 @@ from planted.graph.partitions import class_count
 from planted.recovery.chance import looks_planted
 from planted.recovery.peeling import Peeling
 from planted.runtime.jit import Array
-from planted.search.dsatur import dsatur
+from planted.search.coloring.dsatur import dsatur
 
 
 class Incumbent:

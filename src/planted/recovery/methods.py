@@ -11,7 +11,7 @@ from planted.recovery.neighbors import neighbor_classes
 from planted.recovery.strategy import take_turns
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
-from planted.search.dsatur import dsatur
+from planted.search.coloring.dsatur import dsatur
 
 
 def _one_shot(best: Incumbent, classes: Sequence[Array], finder: str, budget: Budget) -> None:

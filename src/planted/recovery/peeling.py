@@ -15,7 +15,7 @@ from planted.recovery.scouts import Affinities, BeamScout, PivotScout, Scout
 from planted.runtime.budget import Budget
 from planted.runtime.effort import LONGEST_STEP, SHORTEST_STEP
 from planted.runtime.jit import Array
-from planted.search.beam import DEPTH
+from planted.search.sets.beam import DEPTH
 
 _AFFINITY_VERTICES = 8000
 _MEMORY = 0.95  # What is left of a scout's record after each find.

@@ -5,7 +5,7 @@ import numpy as np
 from planted.graph import Graph, bits
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
-from planted.search.propagation import search_pools
+from planted.search.sets.propagation import search_pools
 
 _COMPACT_BELOW = 0.85
 

@@ -10,8 +10,8 @@ from planted.graph import Graph, bits
 from planted.recovery.remainder import Remainder, non_neighbors
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
-from planted.search.beam import AFFINITY_UNIT, beam_search
-from planted.search.propagation import search_pools
+from planted.search.sets.beam import AFFINITY_UNIT, beam_search
+from planted.search.sets.propagation import search_pools
 
 # By depth: the partners tried for each pivot, and the promise. Two pivots find the most near the limit of reach.
 _FAN_OUTS = {1: 1, 2: 12, 3: 8}

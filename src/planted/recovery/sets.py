@@ -12,8 +12,8 @@ from planted.runtime.budget import Budget
 from planted.runtime.effort import SECOND, SHORTEST_STEP, default_effort
 from planted.runtime.jit import Array
 from planted.runtime.streams import derive
-from planted.search.cliques import growing_cliques
-from planted.search.propagation import greedy_set
+from planted.search.sets.propagation import greedy_set
+from planted.search.sets.walks import growing_cliques
 
 _OPENING_VERTICES = 30_000
 _PATIENCE = 10

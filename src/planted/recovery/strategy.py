@@ -7,8 +7,8 @@ from planted.recovery.peeling import Peeling
 from planted.runtime.budget import Budget
 from planted.runtime.effort import SECOND, SHORTEST_STEP, default_effort
 from planted.runtime.streams import derive
-from planted.search.descent import Descent, polish
-from planted.search.portfolio import few_color_trials, suits_annealing
+from planted.search.coloring.descent import Descent, polish
+from planted.search.coloring.portfolio import few_color_trials, suits_annealing
 
 _LONGEST_TURN = 3600 * SECOND
 

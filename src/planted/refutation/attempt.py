@@ -12,7 +12,7 @@ from planted.checker.fields import Fields
 from planted.checker.proofs import read_proof
 from planted.checker.verdict import Outcome
 from planted.graph import Graph
-from planted.refutation.cores import densest_first
+from planted.graph.cores import densest_first
 from planted.runtime.budget import Budget
 from planted.runtime.effort import SECOND
 from planted.runtime.jit import Array, running_seconds

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from planted.graph.hard_parts import color_in_order, hard_parts
 from planted.graph.partitions import canonical_labels
 from planted.refutation.attempt import Attempt
 from planted.runtime.jit import Array
-from planted.search.reductions import color_in_order, hard_parts
 
 _SEARCHED_WHOLE = 16
 

@@ -8,8 +8,8 @@ from planted.runtime.budget import Budget
 from planted.runtime.effort import SECOND
 from planted.runtime.jit import Array
 from planted.runtime.streams import derive
-from planted.search.cliques import large_clique
-from planted.search.dsatur import dsatur
+from planted.search.coloring.dsatur import dsatur
+from planted.search.sets.walks import large_clique
 
 _SEARCHED_VERTICES = 4000
 

@@ -4,10 +4,10 @@ import numpy as np
 
 from planted.graph import bits
 from planted.refutation.attempt import Attempt
-from planted.refutation.weighing import Weighing
+from planted.refutation.fractional.weighted_graph import Weighing
 from planted.runtime.jit import Array
 from planted.runtime.streams import derive
-from planted.search.cliques import large_clique
+from planted.search.sets.walks import large_clique
 
 
 def find_set(attempt: Attempt, work: float) -> None:

@@ -7,11 +7,11 @@ import numpy as np
 from planted.refutation.attempt import Attempt
 from planted.refutation.branch import by_branching
 from planted.refutation.cliques import by_clique, by_partition, find_clique
+from planted.refutation.fractional.counting import by_class_samples, by_weights
 from planted.refutation.largest import by_exhaustion, find_set
-from planted.refutation.spectral import by_spectrum, hoffman_estimate
-from planted.refutation.theta import by_theta, theta_sizes
-from planted.refutation.trace import by_trace
-from planted.refutation.weights import by_class_samples, by_weights
+from planted.refutation.matrix.spectral import by_spectrum, hoffman_estimate
+from planted.refutation.matrix.theta.bound import by_theta, theta_sizes
+from planted.refutation.matrix.trace import by_trace
 from planted.runtime.effort import SECOND, default_effort
 from planted.runtime.jit import Array
 

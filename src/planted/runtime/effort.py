@@ -4,6 +4,17 @@ A kernel counts its own operations and weighs them so that one unit is roughly a
 time, the count is the same on every machine and for any number of workers, so results are too.
 """
 
+from collections.abc import Generator
+from typing import TypeAlias, TypeVar
+
+Result = TypeVar("Result")
+
+Steps: TypeAlias = Generator[float, None, Result]
+"""A computation that can be paused. After each step it yields the work that the step took, and at last it returns.
+
+A long step that cannot be broken up yields its work beforehand, and so waits until the schedule has granted that much.
+"""
+
 SECOND = 1_000_000_000
 """About a second of one core."""
 

@@ -8,7 +8,7 @@ from planted.experiments.curves import curves_of
 from planted.experiments.plots import draw_curve, log_axis
 from planted.experiments.report.lab import Lab, Section, finish, listed, new_figure, steady_from
 from planted.models import ErdosRenyi
-from planted.refutation.trace import trace_polynomial
+from planted.refutation.matrix.trace import trace_polynomial
 
 _METHODS = {"trace": "the paper's polynomial", "theta": "Lovász theta"}
 _LARGE_N = 10**4

@@ -5,14 +5,14 @@ from collections.abc import Generator
 import numpy as np
 
 from planted.graph import Graph
+from planted.graph.hard_parts import color_in_order, hard_parts
 from planted.graph.partitions import canonical_labels, class_count, movable
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
 from planted.runtime.streams import derive
-from planted.search.memetic import repair
-from planted.search.portfolio import fit_colors
-from planted.search.reductions import color_in_order, hard_parts
-from planted.search.tabu import affordable
+from planted.search.coloring.memetic import repair
+from planted.search.coloring.portfolio import fit_colors
+from planted.search.coloring.tabu import affordable
 
 
 def _without_weakest(graph: Graph, labels: Array, colors: int) -> Array:

@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from planted.graph.partitions import classes_of
-from planted.refutation.weighing import Weighing
+from planted.refutation.fractional.weighted_graph import Weighing
 from planted.runtime.blas import blas_threads
 from planted.runtime.jit import Array
 
@@ -39,7 +39,7 @@ def by_column_generation(weighing: Weighing, largest: int) -> None:
 
     `largest` is about the size of its largest independent set.
     """
-    from planted.refutation.packing import solve_packing
+    from planted.refutation.fractional.packing import solve_packing
 
     attempt, n = weighing.attempt, weighing.graph.n
     unit = 2**30 // n

@@ -13,7 +13,7 @@ import numpy as np
 from planted.checker.semidefinite import factoring_work
 from planted.graph import Graph, GraphLike, as_graph
 from planted.refutation.attempt import Attempt
-from planted.refutation.matrices import affordable_sizes, offer_lovasz, size_within_reach
+from planted.refutation.matrix.rounding import affordable_sizes, offer_lovasz, size_within_reach
 from planted.runtime.arguments import as_integer
 from planted.runtime.blas import blas_threads
 from planted.runtime.budget import Budget

@@ -8,7 +8,7 @@ from planted.checker.semidefinite import factoring_work
 from planted.counts.spectrum import adjacency_product, extreme_eigenvalues_estimate
 from planted.graph import Graph
 from planted.refutation.attempt import Attempt
-from planted.refutation.matrices import affordable_sizes, offer_hoffman, offer_lovasz
+from planted.refutation.matrix.rounding import affordable_sizes, offer_hoffman, offer_lovasz
 from planted.runtime.jit import Array
 from planted.runtime.streams import derive
 

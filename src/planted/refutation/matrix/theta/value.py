@@ -7,14 +7,14 @@ from fractions import Fraction
 import numpy as np
 
 from planted.checker.fields import Fields
-from planted.checker.proofs import MAX_ENTRY, Hoffman, Lovasz
+from planted.checker.proofs.matrices import MAX_ENTRY, Hoffman, Lovasz
 from planted.checker.semidefinite import margin
 from planted.graph import Graph, GraphLike, as_graph
-from planted.refutation.matrices import (
+from planted.refutation.matrix.rounding import (
     hoffman_proof,
     lovasz_proof,
 )
-from planted.refutation.splitting import Dual, Primal, brackets, iteration_work
+from planted.refutation.matrix.theta.solver import Dual, Primal, brackets, iteration_work
 from planted.runtime.budget import Budget, Progress
 from planted.runtime.effort import SECOND
 

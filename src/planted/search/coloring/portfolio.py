@@ -10,8 +10,8 @@ from planted.runtime.budget import Budget
 from planted.runtime.effort import SECOND
 from planted.runtime.jit import Array
 from planted.runtime.streams import derive
-from planted.search.annealing import anneal
-from planted.search.memetic import SHORT_TENURE, Step, breed, repair
+from planted.search.coloring.annealing import anneal
+from planted.search.coloring.memetic import SHORT_TENURE, Step, breed, repair
 
 _LONGEST_RUN = SECOND // 4
 _LARGE_CLASS = 25

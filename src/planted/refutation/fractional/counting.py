@@ -8,8 +8,8 @@ import numpy as np
 
 from planted.graph.partitions import classes_of
 from planted.refutation.attempt import Attempt
-from planted.refutation.fractional import by_column_generation
-from planted.refutation.weighing import Weighing
+from planted.refutation.fractional.columns import by_column_generation
+from planted.refutation.fractional.weighted_graph import Weighing
 from planted.runtime.effort import SECOND
 from planted.runtime.jit import Array
 

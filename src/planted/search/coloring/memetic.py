@@ -11,7 +11,7 @@ from planted.runtime.budget import Budget
 from planted.runtime.effort import SHORTEST_STEP
 from planted.runtime.jit import Array, kernel
 from planted.runtime.streams import derive, random_below
-from planted.search.tabu import tabu_search
+from planted.search.coloring.tabu import tabu_search
 
 Step: TypeAlias = tuple[Array | None, int]
 """A proper coloring, if one was found, and the work done."""

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from planted.checker.proofs import MAX_COORDINATE
+from planted.checker.proofs.matrices import MAX_COORDINATE
 from planted.checker.semidefinite import margin
 from planted.refutation.attempt import Attempt
 from planted.runtime.jit import Array

@@ -15,7 +15,7 @@ from planted.runtime.budget import Budget
 from planted.runtime.jit import Array, kernel
 from planted.runtime.memory import aligned_zeros
 from planted.runtime.vectors import LANES, halted, lowest_bit, splat, store
-from planted.search.row_sums import GROUP, PLANES, weighted_row_sum
+from planted.search.sets.row_sums import GROUP, PLANES, weighted_row_sum
 
 # Chosen for the most sets found per second near the threshold; the optimum is flat in all four.
 _STEPS = 16

@@ -6,14 +6,14 @@ import numpy as np
 
 from planted.graph import Graph
 from planted.refutation.attempt import Attempt
-from planted.refutation.matrices import (
+from planted.refutation.matrix.rounding import (
     affordable_sizes,
     colors_within_reach,
     offer_hoffman,
     offer_lovasz,
     size_within_reach,
 )
-from planted.refutation.splitting import BYTES_PER_ENTRY, STEPS_PER_ROUND, brackets, iteration_work
+from planted.refutation.matrix.theta.solver import BYTES_PER_ENTRY, STEPS_PER_ROUND, brackets, iteration_work
 from planted.runtime.jit import Array
 
 _FEWEST_STEPS = 15

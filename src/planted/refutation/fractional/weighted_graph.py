@@ -10,7 +10,7 @@ from planted.refutation.attempt import Attempt
 from planted.runtime.effort import SECOND
 from planted.runtime.jit import Array
 from planted.runtime.streams import derive
-from planted.search.heavy_sets import heavy_sets
+from planted.search.sets.heavy import heavy_sets
 
 _LAST_LOOK = 1 / 16
 

@@ -1,0 +1,1 @@
+"""Bounds from a positive semidefinite matrix: the methods ``trace``, ``spectral`` and ``theta``."""

@@ -1,0 +1,1 @@
+"""Searches for cliques and independent sets."""
