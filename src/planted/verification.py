@@ -7,7 +7,8 @@ import numpy as np
 
 from planted.checker import Verdict, check_certificate
 from planted.checker.solutions import check_partition, check_sets
-from planted.formats.claims import Misfit, StatedSolution, listing_of, match
+from planted.formats.listings import Misfit, is_result, listing_of
+from planted.formats.matching import StatedSolution, match
 from planted.formats.solution_reading import is_certificate, read_claim
 from planted.graph import Graph, GraphLike, as_graph
 from planted.graph.notes import counted, warn
@@ -46,19 +47,8 @@ def _check_solution(graph: Graph, solution: StatedSolution, cliques: bool, parti
 
 def _parts(claim: Any) -> list[Any]:
     """The claims in one of our results: a solution, a certificate, or both. Anything else is one claim."""
-    parts: list[Any] = []
     certificate = getattr(claim, "certificate", None)
-    if hasattr(claim, "independent") and hasattr(claim, "sets"):
-        parts.append({"sets": claim.sets, "independent": claim.independent})
-    elif isinstance(claim, StatedSolution):
-        parts.append(claim)
-    elif getattr(claim, "labels", None) is not None and not hasattr(claim, "items"):
-        about_cliques = isinstance(certificate, dict) and certificate.get("quantity") == "clique_cover_number"
-        cliques = getattr(claim, "cliques", about_cliques)
-        parts.append({"labels": claim.labels, "cliques": cliques, "colors": getattr(claim, "colors", None)})
-    if certificate is not None:
-        parts.append(certificate)
-    return parts or [claim]
+    return [claim] * (certificate is None or is_result(claim)) + [certificate] * (certificate is not None)
 
 
 def verify(
@@ -120,7 +110,8 @@ def verify(
             elif isinstance(part, Misfit):
                 raise part
             else:
-                solution = part if isinstance(part, StatedSolution) else match(graph, listing_of(part), count_from)
+                from_file = isinstance(claim, str | os.PathLike)
+                solution = part if from_file else match(graph.names, listing_of(part), count_from)
                 verdict = _check_solution(graph, solution, cliques, partial)
         except Misfit as fault:
             verdict = Verdict(False, str(fault))

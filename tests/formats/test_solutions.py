@@ -101,14 +101,10 @@ def test_unreadable_files_are_refused(saved, content, cause):
         verify(PAW, saved(content))
 
 
-def test_a_clique_counted_from_zero_is_accepted_only_beyond_chance(saved):
+def test_the_numbering_is_never_guessed_in_a_claims_favor(saved):
     graph = Graph.from_edges(20, np.array(nx.complete_graph(range(3, 8)).edges))
-    assert verify(graph, path := saved("s cqu 5\n" + "".join(f"v {v}\n" for v in range(3, 8))))
-    assert not verify(graph, path, count_from=1)
-    assert verify(PAW, saved("s clq 3\nv 0\nv 1\nv 2\n"))
-    tail = Graph.from_edges(4, [(1, 2), (2, 3), (1, 3), (0, 1)])
-    assert not verify(tail, path := saved("s clq 3\nv 1\nv 2\nv 3\n"))
-    assert verify(tail, path, count_from=0)
+    assert not verify(graph, path := saved("s cqu 5\n" + "".join(f"v {v}\n" for v in range(3, 8))))
+    assert verify(graph, path, count_from=0)
 
 
 def test_written_files_keep_names_and_formulas_stay_text(tmp_path):

@@ -4,8 +4,12 @@ import re
 import unicodedata
 from collections.abc import Hashable, Iterable, Sequence
 from decimal import Decimal
+from typing import Any
+
+import numpy as np
 
 from planted.formats.source import shown
+from planted.runtime.jit import Array
 
 NUMBER = re.compile(r"[+-]?(?:\d{1,40}\.?\d{0,40}|\.\d{1,40})(?:[eE][+-]?0?\d{1,2})?")
 SPREADSHEET_ERROR = r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)"
@@ -31,6 +35,21 @@ def whole_number(text: str) -> int | None:
     if NUMBER.fullmatch(text) and (value := Decimal(text)) == int(value):
         return int(value)
     return None
+
+
+def integers(values: Any) -> Array | None:
+    """A sequence as an array of int64, or None unless it holds only integers that fit."""
+    if isinstance(values, range):
+        return np.arange(values.start, values.stop, values.step)
+    if isinstance(values, np.ndarray):
+        fits = values.ndim == 1 and values.dtype.kind in "iu" and np.can_cast(values.dtype, np.int64)
+        return values.astype(np.int64, copy=False) if fits else None
+    if not set(map(type, values)) <= {int, np.int64, np.int32}:
+        return None
+    try:
+        return np.fromiter(values, np.int64, len(values))
+    except OverflowError:
+        return None
 
 
 def lookalike_notes(texts: Iterable[str], what: str) -> list[str]:

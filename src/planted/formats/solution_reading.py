@@ -10,8 +10,9 @@ import numpy as np
 
 from planted.checker.certificates import FORMAT
 from planted.formats import names
-from planted.formats.claims import Listing, Misfit, StatedSolution, Terms, UnknownVertex, listing_of, match, name_finder
 from planted.formats.dimacs import PROBLEM_LINE, is_remark
+from planted.formats.listings import Listing, Misfit, Terms, listing_of
+from planted.formats.matching import StatedSolution, UnknownVertex, match, name_finder
 from planted.formats.source import FormatError, Options, Source, opened, shown, suffix_of
 from planted.formats.tables import TITLE_ROWS, Row, choose_separator, is_comment, peek_lines, read_rows, tidy
 from planted.graph import Graph, GraphLike, as_graph
@@ -99,10 +100,10 @@ def _titled_columns(cells: list[str]) -> tuple[int | None, int] | None:
 def _table_listing(source: Source, graph: Graph) -> Listing:
     separator = choose_separator(source, peek_lines(source), lambda cells: len(cells) > 1 and _titled_columns(cells))
     rows = [row for raw in read_rows(source, separator, lambda text, _: is_comment(text)) if (row := tidy(*raw)).cells]
-    find, terms = name_finder(graph), Terms()
+    find, terms = name_finder(graph.names), Terms()
 
     def is_title(row: Row) -> bool:
-        return not row.is_numeric([0]) and find(names.unguarded(row.cells[0])) is None
+        return not row.is_numeric([0]) and find(names.unguarded(row.cells[0])) < 0
 
     start = next((at for at, row in enumerate(rows[:TITLE_ROWS]) if not is_title(row)), min(len(rows), TITLE_ROWS))
     for at, row in enumerate(rows[: start + (len(rows) > graph.n or start == 0)]):
@@ -138,11 +139,11 @@ def read_claim(
             if re.match(r'\s*(?:\{|\[\s*(?:[-\d\[\]{"]|null|$))', opening) or suffix_of(path) == ".json":
                 if is_certificate(document := _json_document(source)):
                     return document
-                return match(graph, listing_of(document), count_from)
+                return match(graph.names, listing_of(document), count_from)
             dimacs = _DIMACS_LINE.search(opening) or re.fullmatch(r"(?:\s*(?:c\b.*|v[ \t]+\d+)\n)+.*", opening + "\n")
             if not dimacs and any(map(PROBLEM_LINE.match, opening.split("\n"))):
                 raise source.fault("this is a graph, where a solution or a certificate is needed")
-            return match(graph, _dimacs_listing(source) if dimacs else _table_listing(source, graph), count_from)
+            return match(graph.names, _dimacs_listing(source) if dimacs else _table_listing(source, graph), count_from)
         except UnknownVertex as error:
             raise source.fault(str(error), error.line) from None
         except Misfit as error:

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from planted.formats import names
-from planted.formats.claims import SOLUTION_FORMAT, SOLUTION_VERSION
+from planted.formats.listings import SOLUTION_FORMAT, SOLUTION_VERSION, is_result, listing_of
+from planted.formats.matching import match
 from planted.formats.source import created, suffix_of
 from planted.graph import GraphLike, as_graph
 from planted.graph.partitions import classes_of
@@ -88,6 +89,8 @@ def write_solution(labels: Any, path: PathLike, *, graph: GraphLike = None, cliq
     if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
         raise ValueError(f"labels must be one integer for each vertex, got shape {array.shape} of {array.dtype}")
     vertices = getattr(labels, "names", range(1, array.size + 1)) if graph is None else as_graph(graph).names
+    if graph is not None and is_result(labels):
+        array = match(vertices, listing_of(labels)).labels
     if len(vertices) != array.size:
         raise ValueError(f"labels must have one entry for each of the {len(vertices)} vertices, got {array.size}")
     text = _WRITERS.get(suffix_of(path), _dimacs_text)(array.astype(np.int64), vertices, bool(cliques))

@@ -1,0 +1,147 @@
+"""Matching what a solution lists to the vertices of a graph. Whether the solution then holds plays no part."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from planted.formats.listings import Listing, Misfit, Terms
+from planted.formats.names import MISSING, clean, integers, lookalike_notes, whole_number
+from planted.formats.source import shown
+from planted.graph.notes import counted
+from planted.graph.partitions import class_count
+from planted.runtime.jit import Array
+
+_KEPT_LABELS = 250_000  # Larger colors are renumbered, since callers size arrays by the largest label.
+
+
+class UnknownVertex(Misfit):
+    """A solution names a vertex that the graph does not have."""
+
+    def __init__(self, vertex: object, line: int | None) -> None:
+        super().__init__(f"the graph has no vertex {shown(str(vertex))}")
+        self.line = line
+
+
+@dataclass(frozen=True, eq=False)
+class StatedSolution(Terms):
+    """Classes of vertices as someone states them. Nothing about them has been checked: that is for `verify`.
+
+    Attributes
+    ----------
+    labels : numpy.ndarray
+        The class of each vertex, from 0, or −1 for none.
+    partial : bool
+        Whether these are disjoint sets that need not cover the graph, and not a partition.
+    cliques : bool
+        Whether the solution itself says that its classes are cliques.
+    stated_classes, stated_size : int or None
+        The number of classes, or the size of the one set, that a header claims.
+    notes : tuple of str
+        What was assumed in reading it.
+    names : sequence or None
+        The vertex names of the graph that it was read for.
+    """
+
+    labels: Array
+    notes: tuple[str, ...] = ()
+    names: Sequence[Hashable] | None = None
+
+    def __repr__(self) -> str:
+        classes = counted(class_count(self.labels), "class", "classes")
+        return f"StatedSolution({classes} on {np.count_nonzero(self.labels >= 0):,} of {len(self.labels):,} vertices)"
+
+
+def name_finder(names: Sequence[Hashable]) -> Callable[[Any], int]:
+    """A function that gives the position of a vertex from any spelling of its name, or −1."""
+    if isinstance(names, range):
+
+        def find_number(vertex: Any) -> int:
+            number = whole_number(clean(str(vertex)))
+            return names.index(number) if number is not None and number in names else -1
+
+        return find_number
+    table = {name: v for v, name in enumerate(names)}
+    spelled: dict[str, int] = {}
+
+    def find(vertex: Any) -> int:
+        vertex = tuple(vertex) if isinstance(vertex, list) else vertex
+        try:
+            return table[vertex]
+        except TypeError:
+            return -1
+        except KeyError:
+            if not spelled:
+                spelled.update((clean(str(name)), v) for v, name in enumerate(names))
+        text = clean(str(vertex))
+        number = whole_number(text)
+        return spelled.get(text, -1 if number is None else spelled.get(str(number), -1))
+
+    return find
+
+
+def positions_of(names: Sequence[Hashable], vertices: Sequence[Any] | Array) -> Array:
+    """The position among `names` of each of `vertices`, or −1."""
+    wanted = integers(vertices)
+    if wanted is not None and isinstance(names, range) and names.step == 1:
+        return np.where((wanted >= names.start) & (wanted < names.stop), wanted - names.start, -1)
+    if wanted is not None and (known := integers(names)) is not None and known.size:
+        order = np.argsort(known, kind="stable")
+        found = order[np.searchsorted(known[order], wanted).clip(max=known.size - 1)]
+        return np.where(known[found] == wanted, found, -1)
+    return np.fromiter(map(name_finder(names), vertices), np.int64, len(vertices))
+
+
+def _positions(names: Sequence[Hashable], listing: Listing, count_from: int | None) -> tuple[Array, list[str]]:
+    """The position of each listed vertex, and a note if they are not listed under their names."""
+    vertices, n, numbered = listing.vertices, len(names), isinstance(names, range)
+    if vertices is None or (listing.own and (vertices is names or (numbered and isinstance(vertices, range)))):
+        if len(listing.colors) != n:
+            raise Misfit(f"the solution has {len(listing.colors):,} labels and the graph has {n:,} vertices")
+        return np.arange(n), []
+    first = count_from if count_from is not None else 1 if listing.dimacs and numbered else None
+    found = positions_of(names if first is None else range(first, first + n), vertices)
+    if (found >= 0).all():
+        return found, []
+    if count_from is None and len(vertices) == n:
+        if listing.own and isinstance(vertices, range):
+            return np.arange(n), []
+        # Other programs number the vertices in order. Only all n numbers leave no doubt where they start.
+        for first in (1, 0):
+            if ((shifted := positions_of(range(first, first + n), vertices)) >= 0).all():
+                return shifted, [f"the vertices are taken as counted from {first}, in order"]
+        if listing.own and numbered:
+            return np.arange(n), ["the graph's vertices have no names, so the solution's are taken in order"]
+    at = int(found.argmin())
+    raise UnknownVertex(vertices[at], None if listing.lines is None else int(listing.lines[at]))
+
+
+def _numbered_colors(colors: Sequence[Any] | Array, largest: int) -> tuple[Array, bool, list[str]]:
+    """A number for each color, or −1 for none; whether those are the colors' own; and notes."""
+    if (numbers := integers(colors)) is not None and numbers.max(initial=0) <= largest:
+        return np.maximum(numbers, -1), True, []
+    keys: dict[str, int | str] = {}
+    for text in dict.fromkeys(texts := [str(color) for color in colors]):
+        number = whole_number(cleaned := clean(text))
+        keys[text] = -1 if MISSING.fullmatch(cleaned) else cleaned if number is None else max(-1, number)
+    distinct = [key for key in dict.fromkeys(keys.values()) if key != -1]
+    kept = all(isinstance(key, int) and key <= largest for key in distinct)
+    label_of = {key: key if kept else label for label, key in enumerate(distinct)}
+    labels = np.array([label_of.get(keys[text], -1) for text in texts], np.int64)
+    return labels, kept, lookalike_notes(map(str, distinct), "classes")
+
+
+def match(names: Sequence[Hashable], listing: Listing, count_from: int | None = None) -> StatedSolution:
+    """The solution that a listing states for the vertices `names`; `Misfit` if it is about others."""
+    if count_from not in (None, 0, 1):
+        raise ValueError(f"count_from must be 0 or 1, got {count_from!r}")
+    positions, notes = _positions(names, listing, count_from)
+    if (uses := np.bincount(positions, minlength=1)).max() > 1:
+        raise Misfit(f"vertex {names[int(uses.argmax())]} is listed more than once")
+    colors, kept, color_notes = _numbered_colors(listing.colors, max(len(names), _KEPT_LABELS))
+    if listing.dimacs and kept and colors.all():
+        colors = np.maximum(colors - 1, -1)
+    labels = np.full(len(names), -1, np.int64)
+    labels[positions] = colors
+    return StatedSolution(labels, (*notes, *color_notes), names, **vars(listing.terms))
