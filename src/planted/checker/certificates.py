@@ -71,7 +71,7 @@ def make_certificate(graph: Graph, quantity: str, bound: int, method: str, proof
 
 
 def _undecided(cause: str) -> Verdict:
-    return Verdict(False, f"the check {cause}, so the certificate is neither confirmed nor disproved")
+    return Verdict(False, f"the check {cause}, so the certificate is neither confirmed nor disproved", decided=False)
 
 
 def _check(graph: Graph, fields: Fields, budget: Budget) -> Verdict:

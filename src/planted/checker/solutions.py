@@ -5,27 +5,74 @@ from collections.abc import Sequence
 import numpy as np
 
 from planted.checker.verdict import Verdict
-from planted.graph import Graph, bits
-from planted.graph.partitions import classes_of
-from planted.runtime.jit import Array
+from planted.graph import Graph
+from planted.graph.neighbors import starts_of
+from planted.graph.partitions import grouped
+from planted.runtime.jit import Array, kernel
 
-_ROWS_AT_ONCE = 1024
+_ONE = np.uint64(1)
 
 
-def _first_fault(graph: Graph, members: Array, cliques: bool) -> str | None:
-    """Name two of `members` that break their class, if any do."""
-    inside = bits.as_row(members, graph.n)
-    for start in range(0, len(members), _ROWS_AT_ONCE):
-        block = members[start : start + _ROWS_AT_ONCE]
-        wrong = graph.rows[block] & inside
-        if cliques:
-            wrong ^= inside
-            bits.flip(wrong, np.arange(len(block)), block)
-        if wrong.any():
-            row = int(wrong.any(axis=1).argmax())
-            u, v = graph.names[block[row]], graph.names[int(bits.unpack(wrong[row], graph.n).argmax())]
-            return f"vertices {u} and {v} are in one class and are {'not ' if cliques else ''}adjacent"
-    return None
+@kernel
+def _misfit_in_rows(rows: Array, bounds: Array, members: Array, cliques: bool, inside: Array, used: Array) -> int:
+    """A vertex that breaks its class, or −1. Only the words that hold a member of the class are read."""
+    required = ~np.uint64(0) if cliques else np.uint64(0)
+    for label in range(bounds.size - 1):
+        count = 0
+        for v in members[bounds[label] : bounds[label + 1]]:
+            if not inside[v >> 6]:
+                used[count] = v >> 6
+                count += 1
+            inside[v >> 6] |= _ONE << np.uint64(v & 63)
+        for v in members[bounds[label] : bounds[label + 1]]:
+            wrong = np.uint64(0)
+            inside[v >> 6] ^= _ONE << np.uint64(v & 63)
+            for w in used[:count]:
+                wrong |= (rows[v, w] ^ required) & inside[w]
+            inside[v >> 6] ^= _ONE << np.uint64(v & 63)
+            if wrong:
+                return v
+        for w in used[:count]:
+            inside[w] = 0
+    return -1
+
+
+@kernel
+def _misfit_in_lists(starts: Array, ends: Array, vertices: Array, labels: Array, required: Array) -> int:
+    """One of `vertices` whose number of neighbors under its own label is not what that label requires, or −1."""
+    for v in vertices:
+        alike = 0
+        for u in ends[starts[v] : starts[v + 1]]:
+            alike += labels[np.uint32(u)] == labels[v]
+        if alike != required[labels[v]]:
+            return v
+    return -1
+
+
+def _misfit(graph: Graph, bounds: Array, members: Array, cliques: bool) -> int:
+    if not graph.sparse:
+        words = graph.rows.shape[1]
+        return _misfit_in_rows(
+            graph.rows, bounds, members, bool(cliques), np.zeros(words, np.uint64), np.empty(words, np.uint32)
+        )
+    sizes = np.diff(bounds, prepend=0)  # Label 0, with no members, is for the vertices in no class.
+    labels = np.zeros(graph.n, np.int32)
+    labels[members] = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+    vertices = np.arange(graph.n) if len(members) == graph.n else members  # In order, the lists are read faster.
+    return _misfit_in_lists(*graph.neighbor_lists(), vertices, labels, (sizes - 1) * bool(cliques))
+
+
+def _first_fault(graph: Graph, bounds: Array, members: Array, cliques: bool) -> str | None:
+    """Name two vertices that break their class, if any do. The classes are disjoint, and are given as by `grouped`."""
+    if (v := _misfit(graph, bounds, members, cliques)) < 0:
+        return None
+    label = np.searchsorted(bounds, (members == v).argmax(), side="right") - 1
+    others = members[bounds[label] : bounds[label + 1]]
+    others = others[others != v]
+    u = int(others[np.isin(others, graph.neighbors(v), invert=cliques)].min())
+    return (
+        f"vertices {graph.names[v]} and {graph.names[u]} are in one class and are {'not ' if cliques else ''}adjacent"
+    )
 
 
 def check_sets(graph: Graph, sets: Sequence[Array], *, cliques: bool) -> Verdict:
@@ -33,11 +80,12 @@ def check_sets(graph: Graph, sets: Sequence[Array], *, cliques: bool) -> Verdict
     everyone = np.concatenate([np.empty(0, np.int64), *sets])
     if everyone.size and not 0 <= everyone.min() <= everyone.max() < graph.n:
         return Verdict(False, "a set holds a vertex that the graph does not have")
-    if (uses := np.bincount(everyone, minlength=1)).max() > 1:
-        return Verdict(False, f"vertex {graph.names[int(uses.argmax())]} is listed more than once")
-    for members in sets:
-        if len(members) > 1 and (fault := _first_fault(graph, members, cliques)):
-            return Verdict(False, fault)
+    listed = np.zeros(graph.n, bool)
+    listed[everyone] = True
+    if np.count_nonzero(listed) < everyone.size:
+        return Verdict(False, f"vertex {graph.names[int(np.bincount(everyone).argmax())]} is listed more than once")
+    if fault := _first_fault(graph, starts_of(np.fromiter(map(len, sets), np.int64)), everyone, cliques):
+        return Verdict(False, fault)
     kind = "clique" if cliques else "independent set"
     if len(sets) == 1:
         return Verdict(True, f"{'a' if cliques else 'an'} {kind} of size {everyone.size}")
@@ -50,10 +98,11 @@ def check_partition(graph: Graph, labels: Array, *, cliques: bool = False) -> Ve
         return Verdict(False, f"the solution has {labels.size} labels and the graph has {graph.n} vertices")
     if (labels < 0).any():
         return Verdict(False, f"vertex {graph.names[int(labels.argmin())]} is in no class")
-    classes = classes_of(labels)
-    if not (verdict := check_sets(graph, classes, cliques=cliques)):
-        return verdict
-    plural = "" if len(classes) == 1 else "s"
+    bounds, members = grouped(labels)
+    if fault := _first_fault(graph, bounds, members, cliques):
+        return Verdict(False, fault)
+    classes = len(bounds) - 1
+    plural = "" if classes == 1 else "s"
     if cliques:
-        return Verdict(True, f"a partition into {len(classes)} clique{plural}")
-    return Verdict(True, f"a proper coloring with {len(classes)} color{plural}")
+        return Verdict(True, f"a partition into {classes} clique{plural}")
+    return Verdict(True, f"a proper coloring with {classes} color{plural}")

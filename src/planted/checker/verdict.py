@@ -15,10 +15,16 @@ class Verdict:
         True only if the claim was checked in full.
     reason : str
         One sentence: what was established, or the first fault found.
+    decided : bool
+        False if the check was cut short, so that the claim is neither confirmed nor disproved.
+    optimal : bool
+        True if a solution and a certificate were both checked, and they meet.
     """
 
     valid: bool
     reason: str
+    decided: bool = field(default=True, repr=False)
+    optimal: bool = field(default=False, repr=False)
 
     def __bool__(self) -> bool:
         return self.valid

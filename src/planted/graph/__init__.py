@@ -1,4 +1,4 @@
-"""The bit-packed graph, and partitions of its vertices."""
+"""The graph type, its cores and other reductions, and partitions of its vertices."""
 
 from planted.graph.adapters import GraphLike, as_graph
 from planted.graph.packed import Graph

@@ -10,7 +10,7 @@ from planted.runtime.memory import aligned_zeros, require_memory
 from planted.runtime.vectors import LANES, lane_sum, load, popcount, splat, store
 
 MAX_VERTICES = 250_000
-"""The most vertices a graph may have. Its bit matrix then takes 7.8 GB."""
+"""The most vertices a bit matrix may have. It then takes 7.8 GB."""
 
 BLOCK = 64 * LANES
 """Bits in a vector."""
@@ -26,8 +26,11 @@ def word_count(n: int) -> int:
 def zero_rows(n: int) -> Array:
     """The bit matrix of `n` vertices and no edges; ValueError, before allocating, if it cannot be held."""
     if not 0 <= n <= MAX_VERTICES:
-        raise ValueError(f"a graph must have between 0 and {MAX_VERTICES:,} vertices, got {n:,}")
-    require_memory(8 * n * word_count(n), f"a graph of {n:,} vertices")
+        raise ValueError(
+            f"this needs a matrix of n² bits, one for each pair of vertices, which is limited to {MAX_VERTICES:,} "
+            f"vertices; the graph has {n:,}"
+        )
+    require_memory(8 * n * word_count(n), f"a matrix of n² bits for {n:,} vertices")
     return aligned_zeros((n, word_count(n)), np.uint64)
 
 

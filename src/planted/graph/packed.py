@@ -1,14 +1,18 @@
 """The graph type."""
 
-from collections.abc import Hashable, Iterator, Sequence
+import copy
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from planted.graph import bits
+from planted.graph import bits, neighbors
 from planted.graph.assembly import Assembly, pack_matrix
+from planted.graph.limits import SMALL, is_sparse
+from planted.graph.neighbors import NeighborLists
 from planted.graph.notes import loop_notes, size_text, warn
+from planted.graph.subsets import ChosenNames, as_positions
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
 from planted.runtime.memory import require_memory
@@ -23,18 +27,21 @@ def _is_packed(shape: tuple[int, ...]) -> bool:
 
 
 class Graph:
-    """An undirected graph without loops, one bit a pair: n²/8 bytes.
+    """An undirected graph without loops.
 
-    Methods take and return vertex *positions*, 0 to n − 1. Results show vertices under their `names`.
+    It chooses its own storage: neighbor lists, 8 bytes an edge, if it is large and sparse, and otherwise one bit a
+    pair, n²/8 bytes. Methods take and return vertex *positions*, 0 to n − 1. Results show vertices under their `names`.
 
     Attributes
     ----------
-    rows : numpy.ndarray
-        The symmetric bit matrix, of shape (n, words), with a zero diagonal. It must not be changed.
+    n : int
+        The number of vertices.
     names : sequence
         What the user calls each vertex: a `range` only if the source gave no names (from 1 in a DIMACS file).
     notes : tuple of str
         What was dropped or assumed in making the graph from its source, such as loops or weights.
+    lists : dict or None
+        The colors that the source allows each vertex, by name, if it restricts them.
 
     Examples
     --------
@@ -43,14 +50,26 @@ class Graph:
     (Graph(3 vertices, 2 edges), [1, 2, 1])
     """
 
-    def __init__(self, rows: Array, *, names: Sequence[Hashable] | None = None, notes: Sequence[str] = ()) -> None:
-        if not (isinstance(rows, np.ndarray) and rows.dtype == _WORD and _is_packed(rows.shape)):
+    def __init__(
+        self,
+        rows: Array | NeighborLists,
+        *,
+        names: Sequence[Hashable] | None = None,
+        notes: Sequence[str] = (),
+        lists: dict[Hashable, Collection[Hashable]] | None = None,
+    ) -> None:
+        if isinstance(rows, NeighborLists):
+            self.n, self._neighbor_lists = len(rows.starts) - 1, rows
+        elif isinstance(rows, np.ndarray) and rows.dtype == _WORD and _is_packed(rows.shape):
+            self.n, self.rows = len(rows), rows
+        else:
             raise TypeError("rows must be a packed bit matrix: make a graph with Graph.from_numpy or Graph.from_edges")
-        if names is not None and len(names) != len(rows):
-            raise ValueError(f"names must have one entry for each of the {len(rows)} vertices, got {len(names)}")
-        self.rows = rows
-        self.names: Sequence[Hashable] = range(len(rows)) if names is None else names
-        self.notes = tuple(notes)
+        self.names, self.notes, self.lists = self._checked_names(names), tuple(notes), lists
+
+    def _checked_names(self, names: Sequence[Hashable] | None) -> Sequence[Hashable]:
+        if names is not None and len(names) != self.n:
+            raise ValueError(f"names must have one entry for each of the {self.n} vertices, got {len(names)}")
+        return range(self.n) if names is None else names
 
     @classmethod
     def from_numpy(cls, adjacency: ArrayLike) -> "Graph":
@@ -78,10 +97,46 @@ class Graph:
         warn(notes := loop_notes(assembly.loops))
         return cls(assembly.finish(), notes=notes)
 
-    @property
-    def n(self) -> int:
-        """The number of vertices."""
-        return len(self.rows)
+    @classmethod
+    def from_lists(cls, starts: ArrayLike, ends: ArrayLike) -> "Graph":
+        """The graph in which the neighbors of v are ``ends[starts[v] : starts[v + 1]]``, in order.
+
+        The arrays are checked in linear time, and kept without a copy if they are int64 and int32.
+
+        >>> Graph.from_lists([0, 1, 3, 4], [1, 0, 2, 1])
+        Graph(3 vertices, 2 edges)
+        """
+        return cls(neighbors.checked(starts, ends))
+
+    def renamed(self, names: Sequence[Hashable] | None, *, notes: Sequence[str] | None = None) -> "Graph":
+        """The same edges, not copied, under other names (or none) and with no `lists`. `notes` replace the graph's."""
+        graph = copy.copy(self)
+        graph.names, graph.lists = self._checked_names(names), None
+        graph.notes = self.notes if notes is None else tuple(notes)
+        return graph
+
+    # A graph is made with one of the next two, which then hides the method. The other is worked out if it is needed.
+
+    @cached_property
+    def rows(self) -> Array:
+        """The symmetric bit matrix, of shape (n, words), with a zero diagonal. It must not be changed.
+
+        For a sparse graph it is built on first use, or refused with a ValueError if n² bits are too many.
+        """
+        return neighbors.to_rows(self._neighbor_lists)
+
+    @cached_property
+    def _neighbor_lists(self) -> NeighborLists:
+        return neighbors.from_rows(self.rows, self._row_degrees)
+
+    @cached_property
+    def _row_degrees(self) -> Array:
+        return bits.count_within(self.rows, bits.pack(np.ones(self.n, bool)))
+
+    @cached_property
+    def sparse(self) -> bool:
+        """Whether the graph is worked on as neighbor lists. This depends only on its numbers of vertices and edges."""
+        return self.n > SMALL and is_sparse(self.n, self.edge_count)
 
     @cached_property
     def edge_count(self) -> int:
@@ -94,26 +149,36 @@ class Graph:
         return 2 * self.edge_count / max(1, self.n * (self.n - 1))
 
     def degrees(self) -> Array:
-        """The number of neighbors of each vertex."""
-        return bits.count_within(self.rows, bits.pack(np.ones(self.n, bool)))
+        """The number of neighbors of each vertex, as a new array, in O(n) time after the first call."""
+        if "_neighbor_lists" in vars(self):
+            return self._neighbor_lists.starts[1:] - self._neighbor_lists.starts[:-1]
+        return self._row_degrees.copy()
 
     def neighbors(self, vertex: int) -> Array:
         """The positions of a vertex's neighbors, in order."""
+        if self.sparse:
+            starts, ends = self._neighbor_lists
+            return ends[starts[:-1][vertex] : starts[1:][vertex]].astype(np.int64)
         return np.flatnonzero(bits.unpack(self.rows[vertex], self.n))
 
-    def neighbor_lists(self) -> tuple[Array, Array]:
-        """Where each vertex's neighbors start, with the total last; and all the neighbors, vertex by vertex."""
-        require_memory(64 * self.edge_count, f"a list of {self.edge_count:,} edges")
-        step = bits.rows_per_piece(self.rows)
-        pieces = [bits.set_bits(self.rows[start : start + step])[1] for start in range(0, self.n, step)]
-        return np.append(0, np.cumsum(self.degrees())), np.concatenate([np.empty(0, np.int64), *pieces])
+    def neighbor_lists(self) -> NeighborLists:
+        """Where each vertex's neighbors start, with the total last; and all the neighbors, vertex by vertex, in order.
+
+        The arrays, of int64 and int32, are the graph's own, and must not be changed.
+        """
+        return self._neighbor_lists
 
     def common_neighbors(self, vertex: int) -> Array:
         """The number of neighbors that each vertex shares with `vertex`."""
+        if self.sparse:
+            return np.bincount(neighbors.gather(self._neighbor_lists, self.neighbors(vertex)), minlength=self.n)
         return bits.count_within(self.rows, self.rows[vertex])
 
     def edge_blocks(self, *, lower: bool = False) -> Iterator[Array]:
         """The edges (u, v), u < v (or with `lower`, u > v), in order, as arrays of bounded size with two columns."""
+        if self.sparse:
+            yield from neighbors.edge_blocks(self._neighbor_lists, lower)
+            return
         step = max(1, bits.rows_per_piece(self.rows) // 16)
         for start in range(0, self.n, step):
             first, stop = (0, (start + step) // 64 + 1) if lower else (start // 64, None)
@@ -133,22 +198,36 @@ class Graph:
         return bits.unpack(self.rows, self.n)
 
     def complement(self) -> "Graph":
-        """The graph on the same vertices with exactly the other pairs as edges."""
-        rows = bits.zero_rows(self.n)
-        np.bitwise_xor(self.rows, bits.pack(np.ones(self.n, bool)), out=rows)
+        """The graph on the same vertices with exactly the other pairs as edges. It takes n² bits."""
+        rows = neighbors.to_rows(self._neighbor_lists) if self.sparse else bits.zero_rows(self.n)
+        np.bitwise_xor(rows if self.sparse else self.rows, bits.pack(np.ones(self.n, bool)), out=rows)
         bits.flip(rows, np.arange(self.n), np.arange(self.n))
         return Graph(rows, names=self.names, notes=self.notes)
 
     def subgraph(self, vertices: ArrayLike, budget: Budget | None = None) -> "Graph":
-        """The graph induced on distinct `vertices`, renumbered from 0 in the order given. A permutation shuffles."""
-        chosen = np.asarray(vertices, np.int64)
-        if chosen.size and not 0 <= chosen.min() <= chosen.max() < self.n:
-            raise ValueError(f"vertices must be from 0 to {self.n - 1}, got {chosen.min()} to {chosen.max()}")
-        return Graph(bits.induce(self.rows, chosen, budget))
+        """The graph induced on `vertices`: distinct positions, in their new order, or a mask of one boolean a vertex.
+
+        Vertices keep their names. If the names are only the positions, they become the new positions, so that a
+        permutation shuffles the graph and leaves no trace.
+
+        >>> path = Graph.from_edges(3, [(0, 1), (1, 2)]).renamed("abc")
+        >>> path.subgraph([2, 1]).names, path.subgraph([True, False, True])
+        (['c', 'b'], Graph(2 vertices, 0 edges))
+        """
+        chosen = as_positions(vertices, self.n)
+        unnamed = isinstance(self.names, range) and self.names == range(self.n)
+        names = None if unnamed else ChosenNames(self.names, chosen)
+        if self.sparse:
+            return Graph(neighbors.induce(self._neighbor_lists, chosen, budget or Budget(workers=1)), names=names)
+        return Graph(bits.induce(self.rows, chosen, budget), names=names)
 
     def __eq__(self, other: object) -> bool:
         """Whether two graphs have the same edges between the same positions, whatever their names."""
-        return isinstance(other, Graph) and np.array_equal(self.rows, other.rows)
+        if not isinstance(other, Graph) or (self.n, self.edge_count) != (other.n, other.edge_count):
+            return False
+        if self.sparse:
+            return all(map(np.array_equal, self._neighbor_lists, other._neighbor_lists))
+        return np.array_equal(self.rows, other.rows)
 
     def __repr__(self) -> str:
         return f"Graph({size_text(self.n, self.edge_count)})"
