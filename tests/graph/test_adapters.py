@@ -65,7 +65,7 @@ def test_what_is_dropped_is_reported_once(source, note):
         (scipy.sparse.csr_array([[0, np.inf], [1, 0]]), "infinity"),
         (np.array([["0", "1"], ["1", "0"]]), "must hold numbers"),
         (np.array([[0, 1, -1], [1, 0, 1], [-1, 1, 0]]), "matrix > 0"),
-        (scipy.sparse.coo_array((10**9, 10**9)), "250,000 vertices"),
+        (scipy.sparse.coo_array((10**9, 10**9)), "100,000,000 vertices"),
         (pd.DataFrame({"source": [1, 2], "target": [2, None]}), "row 1 .* lacks a vertex"),
         (pd.DataFrame([[0, 1, 5], [1, 2, 5], [2, 3, 5]]), "may be an edge table"),
     ],
