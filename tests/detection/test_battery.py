@@ -45,6 +45,11 @@ def test_a_clique_shows_in_the_top_eigenvalue_only():
     assert "top eigenvalue" in result.verdict
 
 
+def test_a_sparse_planting_shows_in_the_bottom_eigenvalue():
+    bottom = detect(CorrectedColoring(5000, 5, p=24 / 5000).sample(rng=1).graph).eigenvalues["bottom"]
+    assert bottom.z > 4 and bottom.p_value < 1e-4
+
+
 def test_the_table_holds_the_signed_counts_and_the_exact_edge_tail():
     graph = ErdosRenyi(40, p=0.45).sample(rng=0).graph
     result = detect(graph, p=0.5)

@@ -6,7 +6,7 @@ import pytest
 from scipy.stats import norm, poisson
 
 from planted.detection.cumulants import fourth_cumulant
-from planted.detection.tails import eigenvalue_p_value, eigenvalue_z, shape_p_value
+from planted.detection.tails import edge_tail, eigenvalue_scores, shape_p_value
 from planted.shapes import SHAPE_NAMES, as_shape
 
 
@@ -53,9 +53,18 @@ def test_a_large_dense_graph_has_normal_tails_near_the_center(name):
     assert shape_p_value(-2, as_shape(name), 20_000, 0.5) == pytest.approx(2 * norm.sf(2), rel=0.05)
 
 
-@pytest.mark.parametrize("p", [0.5, 0.2])
+@pytest.mark.parametrize("p", [0.5, 0.2, 0.85])
 def test_eigenvalue_p_values_are_about_uniform_or_larger(p):
     n = 60
-    edges = np.random.default_rng(0).random((2000, n, n)) < p
-    top = np.linalg.eigvalsh(np.tril(edges - p, -1))[:, -1] / math.sqrt(p * (1 - p))
-    assert 0.01 < np.mean([eigenvalue_p_value(eigenvalue_z(value, n, p), p) < 0.05 for value in top]) < 0.06
+    edges = np.tril(np.random.default_rng(0).random((2000, n, n)) < p, -1)
+    tops = np.linalg.eigvalsh(np.tril(edges - p, -1))[:, -1] / math.sqrt(p * (1 - p))
+    densities = edges.sum(axis=(1, 2)) / math.comb(n, 2)
+    p_values = [eigenvalue_scores(top, n, p, density)[1] for top, density in zip(tops, densities, strict=True)]
+    assert 0.01 < np.mean(np.less(p_values, 0.05)) < 0.06
+
+
+@pytest.mark.parametrize("p", [0.5, 0.1, 0.004, 0.99])
+def test_an_eigenvalues_z_score_means_one_p_value_at_every_density(p):
+    scores = [eigenvalue_scores(ratio * math.sqrt(5000), 5000, p, p) for ratio in np.linspace(1.95, 2.3, 30)]
+    assert scores == sorted(scores, key=lambda pair: pair[0])
+    assert [p_value for _, p_value in scores] == pytest.approx([edge_tail(z) for z, _ in scores], rel=1e-6, abs=0)

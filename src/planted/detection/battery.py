@@ -68,8 +68,10 @@ class _Battery:
         if not tails.has_spectral_edge(n, self.p):
             self.left_out[_SPECTRUM] = "with so few edges or non-edges a vertex, chance alone puts some past the edge"
         for name, side, value in (("top", 1, top), ("bottom", -1, bottom)):
-            z = None if _SPECTRUM in self.left_out else tails.eigenvalue_z(side * value, n, self.p)
-            p_value = None if z is None else max(tails.LEAST_P_VALUE, tails.eigenvalue_p_value(z, self.p))
+            tested = _SPECTRUM not in self.left_out
+            z, p_value = (
+                tails.eigenvalue_scores(side * value, n, self.p, self.graph.density) if tested else (None, None)
+            )
             self.eigenvalues[name] = EigenvalueTest(value, side * 2 * math.sqrt(n), z, p_value)
 
     def test_all(self, key: int) -> None:

@@ -19,6 +19,10 @@ _FEWEST_VERTICES = 10  # With fewer, a count takes too few values for any smooth
 
 # The Tracy-Widom law for real symmetric matrices, as a shifted gamma law with the same first three moments.
 _EDGE_MEAN, _EDGE_DEVIATION, _EDGE_SKEWNESS = -1.2065336, 1.2679831, 0.2934645
+_EDGE_SHAPE = 4 / _EDGE_SKEWNESS**2
+# Uneven degrees, of mean d, move the edge by a multiple of 1/d² and spread it by a multiple of 1/(d√n). Both are fitted
+# to samples of G(n, d/n) with n up to 200,000, and rounded up.
+_SPARSE_SHIFT, _SPARSE_SPREAD = 1.0, 6.0
 
 
 def binomial_tails(count: int, trials: Array | float, p: float) -> tuple[Array, Array]:
@@ -73,22 +77,50 @@ def has_spectral_edge(n: int, p: float) -> bool:
     return n * p * (1 - p) >= 2 * math.log(n)
 
 
-def eigenvalue_z(magnitude: float, n: int, p: float) -> float:
-    """How many standard deviations an extreme eigenvalue of the signed matrix lies beyond its place in G(n, p)."""
-    # The edge moves with an entry's excess kurtosis, by −2 for the zero diagonal, and by −1/2 for a finite n.
-    kurtosis = 1 / (p * (1 - p)) - 6
-    edge = 2 + (kurtosis - 2.5) / n
-    return ((magnitude / math.sqrt(n) - edge) * n ** (2 / 3) - _EDGE_MEAN) / _EDGE_DEVIATION
-
-
-def eigenvalue_p_value(z: float, p: float) -> float:
-    """Estimate the chance that an extreme eigenvalue of G(n, p) lies `z` deviations out, or more.
-
-    Away from p = 1/2 an edge has heavier tails than its variance says, so the scale is widened by the ratio of its
-    sub-Gaussian constant to its variance.
-    """
+def edge_tail(z: float) -> float:
+    """The chance that a Tracy-Widom variable lies `z` standard deviations above its mean, or more."""
     from scipy.special import gammaincc
 
-    widening = 1.0 if abs(p - 0.5) < 1e-6 else (1 - 2 * p) / (2 * p * (1 - p) * math.log((1 - p) / p))
-    shape = 4 / _EDGE_SKEWNESS**2
-    return float(gammaincc(shape, max(0.0, shape + math.sqrt(shape) * z / widening)))
+    return float(gammaincc(_EDGE_SHAPE, max(0.0, _EDGE_SHAPE + math.sqrt(_EDGE_SHAPE) * z)))
+
+
+def _edge_scores(z: float, local_chance: float) -> tuple[float, float]:
+    """The z-score and p-value of an eigenvalue that lies `z` standard deviations out.
+
+    `local_chance` is the chance that a few vertices put it there on their own. The z-score is lowered to allow for it,
+    so that one z-score means one p-value at every density.
+    """
+    from scipy.special import gammainccinv
+
+    chance = edge_tail(z)
+    if chance < 0.5 and local_chance > 0:
+        chance = min(0.5, chance + local_chance)
+        z = min(z, (float(gammainccinv(_EDGE_SHAPE, chance)) - _EDGE_SHAPE) / math.sqrt(_EDGE_SHAPE))
+    return z, max(LEAST_P_VALUE, chance)
+
+
+def _hub_chance(ratio: float, n: int, p: float) -> float:
+    """The expected number of hubs in G(n, p), p ≤ 1/2, that each give an eigenvalue `ratio` times the spectrum's edge.
+
+    A row whose squared length is α times the mean, α > 2, gives a ratio of α / (2√(α − 1)).
+    """
+    if p == 0.5:
+        return 0.0
+    length = 1 + (max(1, ratio) + math.sqrt(max(0, ratio * ratio - 1))) ** 2
+    degree = (n - 1) * p * (length * (1 - p) - p) / (1 - 2 * p)
+    return n * float(binomial_tails(int(degree), n - 1, p)[1]) if degree < n else 0.0
+
+
+def eigenvalue_scores(magnitude: float, n: int, p: float, density: float) -> tuple[float, float]:
+    """The z-score and estimated p-value, in G(n, p), of an extreme eigenvalue of a graph's signed matrix."""
+    # Chance in the number of edges scales the whole spectrum, by more than its edge varies. It is divided out.
+    mean_square = (density * (1 - p) ** 2 + (1 - density) * p**2) / (p * (1 - p))
+    scaled = magnitude / math.sqrt(n * mean_square)
+    # The edge moves with an entry's excess kurtosis, by −2 for the zero diagonal, and by −1/2 for a finite n.
+    kurtosis = 1 / (p * (1 - p)) - 6
+    sparsity = (1 - 2 * p) ** 2 / (n * p * (1 - p))  # One over the mean degree, if p is small; 0 at p = 1/2.
+    edge = 2 + (kurtosis - 2.5) / n + _SPARSE_SHIFT * sparsity**2
+    unit = n ** (-2 / 3)
+    deviation = math.hypot(_EDGE_DEVIATION * unit, _SPARSE_SPREAD * sparsity / math.sqrt(n))
+    z = (scaled - edge - _EDGE_MEAN * unit) / deviation
+    return _edge_scores(z, _hub_chance(scaled / edge, n, min(p, 1 - p)))
