@@ -11,7 +11,8 @@ from typing import Any, NoReturn
 import click
 
 from planted.cli import commands
-from planted.cli.output import note
+from planted.cli.output import _as_text, note
+from planted.runtime.signals import silence, terminations_as_interrupts
 
 
 class _Commands(click.Group):
@@ -27,7 +28,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except BrokenPipeError:  # click would exit with status 1, which here means a clean no.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            silence(sys.stdout.fileno())
             return 141
 
 
@@ -36,12 +37,12 @@ class _Commands(click.Group):
 def planted() -> None:
     """Planted graph coloring and planted clique. Start with `planted demo`.
 
-    Exit status: 0 done; 1 a clean no; 2 bad usage or input.
+    Exit status: 0 done; 1 a clean no; 2 bad usage or input; 130 interrupted.
     """
 
 
 def _refuse(cause: str) -> NoReturn:
-    click.echo(f"planted: {' '.join(cause.split())}", err=True)
+    click.echo(f"planted: {_as_text(' '.join(cause.split()))}", err=True)
     sys.exit(2)
 
 
@@ -50,7 +51,7 @@ def main(arguments: list[str] | None = None) -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A narrow encoding must not lose the result.
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), terminations_as_interrupts():
             warnings.showwarning = lambda message, *_, **__: note(str(message))
             sys.exit(planted.main(arguments, "planted", standalone_mode=False) or 0)
     except click.exceptions.NoArgsIsHelpError as error:
@@ -58,7 +59,7 @@ def main(arguments: list[str] | None = None) -> NoReturn:
         sys.exit(2)
     except click.ClickException as error:
         _refuse(error.format_message())
-    except click.Abort:
+    except (click.Abort, KeyboardInterrupt):
         sys.exit(130)
     except OSError as error:
         _refuse(f"{os.fsdecode(error.filename)}: {error.strerror}" if error.filename else error.strerror or str(error))

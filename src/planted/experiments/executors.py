@@ -2,9 +2,6 @@
 
 import math
 import os
-import signal
-import threading
-import time
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
@@ -12,10 +9,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-import psutil
-
-from planted.runtime.budget import available_workers
+from planted.runtime.cores import available_workers
 from planted.runtime.memory import available_memory
+from planted.runtime.signals import follow_driver
 
 CONNECT_SECONDS = 8
 
@@ -33,17 +29,6 @@ class Pool:
     executor: Executor
     width: Callable[[], int]
     memory: float = math.inf
-
-
-def _follow(parent: int) -> None:
-    """End this worker when the driver ends, even by SIGKILL."""
-
-    def watch() -> None:
-        while os.getppid() == parent and psutil.pid_exists(parent):  # Windows gives an orphan no new parent.
-            time.sleep(0.2)
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
 
 
 class _Processes(Executor):
@@ -64,9 +49,7 @@ class _Processes(Executor):
                 del self._latest[worker]
         from loky import ProcessPoolExecutor
 
-        ignore_interrupts = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
-        worker = ProcessPoolExecutor(1, env=_ONE_THREAD, **ignore_interrupts)
-        worker.submit(_follow, os.getpid())
+        worker = ProcessPoolExecutor(1, env=_ONE_THREAD, initializer=follow_driver, initargs=(os.getpid(),))
         self._latest[worker] = worker.submit(fn, *args, **kwargs)
         return self._latest[worker]
 

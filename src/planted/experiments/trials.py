@@ -3,17 +3,16 @@
 import json
 import pickle
 import signal
-import threading
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from typing import Any
 
 from planted.experiments.cells import Cell
 from planted.experiments.store import Record
 from planted.experiments.tasks import TASKS
 from planted.runtime.blas import blas_threads
 from planted.runtime.jit import running_seconds
+from planted.runtime.signals import handling, in_main_thread
 
 _LONGEST_BATCH_SECONDS = 0.4
 _LONGEST_ERROR = 1000
@@ -24,22 +23,9 @@ class _Overrun(BaseException):
 
 
 @contextmanager
-def _handling(number: int, handler: Any) -> Iterator[None]:
-    previous = signal.signal(number, handler)
-    try:
-        yield
-    finally:
-        signal.signal(number, previous)
-
-
-def _in_main_thread() -> bool:
-    return threading.current_thread() is threading.main_thread()
-
-
-@contextmanager
 def _alarm(time_limit: float | None) -> Iterator[None]:
     """Break off Python code that ignores its time limit, where a signal can reach it."""
-    if time_limit is None or not _in_main_thread() or not hasattr(signal, "setitimer"):
+    if time_limit is None or not in_main_thread() or not hasattr(signal, "setitimer"):
         yield
         return
     deadline = running_seconds() + 1.1 * time_limit + 1
@@ -49,7 +35,7 @@ def _alarm(time_limit: float | None) -> Iterator[None]:
             signal.setitimer(signal.ITIMER_REAL, 0)
             raise _Overrun
 
-    with _handling(signal.SIGALRM, ring):
+    with handling(signal.SIGALRM, ring):
         signal.setitimer(signal.ITIMER_REAL, time_limit + 0.1, 0.1)
         try:
             yield
@@ -67,8 +53,8 @@ def trial_conditions() -> Iterator[None]:
     import scipy.linalg  # noqa: F401  (It brings a second BLAS, which must be loaded to be found.)
 
     with blas_threads(1), ExitStack() as stack:
-        if _in_main_thread() and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-            stack.enter_context(_handling(signal.SIGINT, _interrupt))
+        if in_main_thread() and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+            stack.enter_context(handling(signal.SIGINT, _interrupt))
         yield
 
 

@@ -1,13 +1,12 @@
 """Refusing work that does not fit in memory, before any of it is allocated."""
 
 import math
-from contextlib import suppress
-from pathlib import Path
 
 import numpy as np
 import psutil
 from numpy.typing import DTypeLike
 
+from planted.runtime import cgroups
 from planted.runtime.jit import Array
 
 _NEGLIGIBLE_BYTES = 1 << 24
@@ -15,14 +14,11 @@ _CACHE_LINE = 64
 
 
 def available_memory() -> int:
-    """Bytes that this process may still allocate, within the machine, its container and its address-space limit."""
+    """Bytes that this process may still allocate, within the machine, its control groups and its address space."""
     process = psutil.Process()
-    usage = process.memory_info()
-    room = [psutil.virtual_memory().available]
-    with suppress(OSError, ValueError):  # The file is absent, or says "max", where there is no cap.
-        room.append(int(Path("/sys/fs/cgroup/memory.max").read_text()) - usage.rss)
+    room = [psutil.virtual_memory().available, *cgroups.memory_room()]
     if hasattr(process, "rlimit") and (cap := process.rlimit(psutil.RLIMIT_AS)[0]) != psutil.RLIM_INFINITY:
-        room.append(cap - usage.vms)
+        room.append(cap - process.memory_info().vms)
     return max(0, min(room))
 
 
