@@ -5,17 +5,15 @@ import math
 import os
 import signal
 import threading
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from functools import lru_cache
 from typing import TypeAlias, TypeVar
 
 import numpy as np
 
 from planted.runtime.arguments import as_count
 from planted.runtime.jit import running_seconds
+from planted.runtime.pool import spread
 
 Progress: TypeAlias = Callable[[str, float, float | None], None]
 """Called with a stage's description, the amount done, and the total if one is known."""
@@ -23,26 +21,10 @@ Progress: TypeAlias = Callable[[str, float, float | None], None]
 Item = TypeVar("Item")
 Value = TypeVar("Value")
 
-_POLL_SECONDS = 0.02
-_THREAD_NAME = "planted-worker"
-
 
 def available_workers() -> int:
     """The number of cores that this process may run on."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-@lru_cache(maxsize=4)
-def _pool(process: int, workers: int) -> ThreadPoolExecutor:
-    """Keyed by process, because a forked child inherits a pool without its threads."""
-    return ThreadPoolExecutor(workers, _THREAD_NAME)
-
-
-def _take(waiting: deque[Item]) -> Item | None:
-    try:
-        return waiting.popleft()
-    except IndexError:
-        return None
 
 
 class Budget:
@@ -114,6 +96,11 @@ class Budget:
                 done, total = running_seconds() - self._started, self._time_limit
             self._progress(stage, done, total)
 
+    def interrupt(self) -> None:
+        """End the budget now, as Ctrl-C does."""
+        self._interrupted.set()
+        self.halt[0] = 1
+
     @contextmanager
     def interruptible(self) -> Iterator["Budget"]:
         """Within this block a first Ctrl-C exhausts the budget, and a second raises KeyboardInterrupt.
@@ -126,7 +113,7 @@ class Budget:
             return
 
         def interrupt(*_: object) -> None:
-            self._interrupted.set()
+            self.interrupt()
             signal.signal(signal.SIGINT, signal.default_int_handler)
 
         signal.signal(signal.SIGINT, interrupt)
@@ -139,31 +126,19 @@ class Budget:
         """Apply `function` to every item on the worker threads, and return the results in order.
 
         Every item is run, even after the budget is exhausted: `function` decides whether to cut its work short.
-        With `quick`, for work of under a millisecond or so, it all runs on the calling thread.
+        Calls may nest. With `quick`, for work of under a millisecond or so, it all runs on the calling thread.
         """
-        if quick or threading.current_thread().name.startswith(_THREAD_NAME):
+        if quick:
             return [function(item) for item in items]
-        waiting, results = deque(enumerate(items)), {}
-
-        def drain() -> None:  # One future a thread, not one an item: a future costs as much as a small kernel.
-            try:
-                while (entry := _take(waiting)) is not None:
-                    results[entry[0]] = function(entry[1])
-            finally:
-                waiting.clear()
-
-        self.halt[0] = self.exhausted
-        futures = [_pool(os.getpid(), self.workers).submit(drain) for _ in range(min(self.workers, len(waiting)))]
+        self._raise_halt()
         try:
-            while wait(futures, _POLL_SECONDS).not_done:
-                self.halt[0] = self.exhausted
-        except BaseException:
-            self.halt[0] = 1
-            waiting.clear()
+            return spread(function, list(items), self.workers, self._raise_halt)
+        except KeyboardInterrupt:
+            self.interrupt()
             raise
-        for future in futures:
-            future.result()
-        return [results[index] for index in range(len(results))]
+
+    def _raise_halt(self) -> None:
+        self.halt[0] = self.exhausted
 
     def split(self, function: Callable[[int, int], Value], size: int, *, grain: int) -> list[Value]:
         """Call ``function(start, stop)`` over ``range(size)`` in pieces of `grain`. A single piece needs no thread."""

@@ -1,0 +1,82 @@
+"""Weighted partial coloring: the conflict optimizer of Crombez, da Fonseca, Gerard and Gonzalez-Lorenzo (2022).
+
+The coloring stays proper, and uncolored vertices wait in a queue. The next one takes the color whose holders among its
+neighbors weigh least, and sends those to the queue. A vertex gains weight each time it is sent, so the troublesome ones
+come to stay put. A step scans one neighbor list and needs no table, which suits sparse and structured graphs.
+"""
+
+import numpy as np
+
+from planted.runtime.effort import LONGEST_STEP, SHORTEST_STEP, Steps
+from planted.runtime.jit import Array, kernel
+from planted.runtime.streams import random_word
+from planted.search.coloring.question import Answer, Question
+
+_EXPONENT = np.float32(1.2)  # A vertex that was queued t times weighs 1 + t^1.2.
+_NOISE = np.float32(0.15)  # Each color's cost is off by up to this share, which breaks cycles.
+_CACHED_VERTICES = 100_000  # Past about this many, reading a neighbor's color misses the processor's cache.
+_HEAD, _QUEUED, _MOVES = range(3)  # What `cursor` holds.
+
+
+@kernel
+def _advance(
+    starts: Array, ends: Array, labels: Array, weights: Array, times: Array, queue: Array, cursor: Array,
+    costs: Array, key: int, allowed: int,
+) -> int:  # fmt: skip
+    """Color queued vertices until none is left or `allowed` neighbors are scanned. Return the number scanned.
+
+    An uncolored vertex has the label ``costs.size - 1``, whose cost is never read. `queue` is a ring.
+    """
+    n, colors, scanned = np.uint64(labels.size), costs.size - 1, 0
+    head, queued, moves = np.uint64(cursor[_HEAD]), np.uint64(cursor[_QUEUED]), cursor[_MOVES]
+    one = np.uint64(1)
+    while queued and scanned < allowed:
+        v = np.uint64(queue[head])
+        head, queued, moves = head + one if head + one < n else np.uint64(0), queued - one, moves + 1
+        first, last = np.uint64(starts[v]), np.uint64(starts[v + one])
+        for c in range(colors + 1):
+            costs[c] = 0
+        for i in range(first, last):
+            u = np.uint32(ends[i])
+            costs[labels[u]] += weights[u]
+        stream, chosen, least = random_word(key, moves), 0, np.float32(np.inf)
+        for c in range(colors):
+            if costs[c] * (np.float32(1) - _NOISE) < least:
+                draw = np.float32(random_word(stream, c) >> np.uint64(40)) * np.float32(2.0**-23) - np.float32(1)
+                cost = (costs[c] + np.float32(1e-3)) * (np.float32(1) + _NOISE * draw)
+                chosen, least = (c, cost) if cost < least else (chosen, least)
+        labels[v], weights[v] = chosen, np.float32(1) + np.float32(times[v]) ** _EXPONENT
+        for i in range(first, last if costs[chosen] > 0 else first):
+            u = np.uint32(ends[i])
+            if labels[u] == chosen:
+                labels[u] = colors
+                times[u] += 1
+                queue[head + queued if head + queued < n else head + queued - n] = u
+                queued += one
+        scanned += np.int64(last - first) + 30 + colors // 2
+    cursor[_HEAD], cursor[_QUEUED], cursor[_MOVES] = head, queued, moves
+    return scanned
+
+
+def by_weighted_search(question: Question) -> Steps[Answer]:
+    """Color the vertices that `question.start` leaves out, for as long as it takes."""
+    graph, colors = question.graph, question.colors
+    starts, ends = graph.neighbor_lists()
+    waiting = np.flatnonzero(question.start < 0)
+    labels = np.where(question.start < 0, colors, question.start).astype(np.uint32)
+    weights, times = np.ones(graph.n, np.float32), np.zeros(graph.n, np.int64)
+    queue = np.empty(graph.n, np.int32)
+    queue[: len(waiting)] = waiting
+    cursor, costs = np.array([0, len(waiting), 0]), np.empty(colors + 1, np.float32)
+    neighbor_work = 1.2 if graph.n < _CACHED_VERTICES else 4
+    step, spent = SHORTEST_STEP, 0.0
+    while cursor[_QUEUED]:
+        allowed = int(step / neighbor_work)
+        work = neighbor_work * _advance(
+            starts, ends, labels, weights, times, queue, cursor, costs, question.key, allowed
+        )
+        if cursor[_QUEUED]:
+            yield work
+        spent += work
+        step = min(max(SHORTEST_STEP, int(spent / 32)), LONGEST_STEP // 4)
+    return labels.astype(np.int64)
