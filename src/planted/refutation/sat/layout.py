@@ -1,0 +1,80 @@
+"""What a prover may choose about the formula: the order of the vertices, and the cliques that use all their colors."""
+
+import numpy as np
+
+from planted.checker.encoding import Encoding
+from planted.graph import Graph
+from planted.runtime.effort import SHORTEST_STEP, Steps
+from planted.runtime.jit import Array
+from planted.runtime.streams import generator
+
+_PLACED_ONE_BY_ONE = 4096  # Each placing scans every vertex.
+_MOST_FREE_VERTICES = 20_000  # The search for cliques holds two bits for each pair of them.
+_MISSES = 3  # At one vertex. Rows, columns and boxes turn up within so many tries, and other graphs waste no more.
+
+
+def vertex_order(graph: Graph, clique: Array, key: int) -> Steps[Array]:
+    """The clique, then again and again the vertex with most neighbors before it; ties go by degree, then by chance.
+
+    The encoding fixes colors from the front, and the solver starts on variables that are near in number.
+    """
+    scores = (graph.degrees() + generator(key, "ties").random(graph.n)) / (graph.n + 1)
+    starts, neighbors = graph.neighbor_lists()
+    order, work = [], 30.0 * neighbors.size
+    for place in range(max(len(clique), min(graph.n, _PLACED_ONE_BY_ONE))):
+        v = int(clique[place] if place < len(clique) else scores.argmax())
+        order.append(v)
+        scores[neighbors[starts[v] : starts[v + 1]]] += 1
+        scores[v] = -np.inf
+        work += 1500 + graph.n / 8 + 3 * int(starts[v + 1] - starts[v])
+        if work > 4 * SHORTEST_STEP:
+            yield work
+            work = 0
+    yield work
+    return np.append(order, np.argsort(-scores, kind="stable")[: graph.n - len(order)]).astype(np.int64)
+
+
+def _as_integer(flags: Array) -> int:
+    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
+
+
+def _grow(rows: list[int], members: list[int]) -> list[int]:
+    """Extend an edge to a maximal clique."""
+    candidates = rows[members[0]] & rows[members[1]]
+    while candidates:
+        members.append(candidates.bit_length() - 1)
+        candidates &= rows[members[-1]]
+    return members
+
+
+def tight_cliques(encoding: Encoding) -> Steps[list[Array]]:
+    """Cliques of vertices not yet fixed that have as many members as colors between them, found greedily."""
+    is_free = encoding.lists.sum(axis=1) > 1
+    free = np.flatnonzero(is_free)
+    if free.size > _MOST_FREE_VERTICES:
+        return []
+    rows, lists = [], []
+    for v in free.tolist():
+        adjacent = np.zeros(encoding.n, bool)
+        adjacent[encoding.neighbors[encoding.starts[v] : encoding.starts[v + 1]]] = True
+        rows.append(_as_integer(adjacent[is_free]))
+        lists.append(_as_integer(encoding.lists[v]))
+        yield 3000 + encoding.n / 2
+    untried, cliques = rows.copy(), []
+    for v in range(free.size):
+        misses = grown = 0
+        while untried[v] and misses < _MISSES:
+            members = _grow(rows, [v, untried[v].bit_length() - 1])
+            inside = colors = 0
+            for u in members:
+                inside, colors = inside | 1 << u, colors | lists[u]
+            untried[v] &= ~inside
+            grown += len(members)
+            if colors.bit_count() <= len(members) <= encoding.colors:
+                cliques.append(free[sorted(members)])
+                for u in members:
+                    untried[u] &= ~inside
+            else:
+                misses += 1
+        yield grown * (200 + free.size / 20)
+    return cliques
