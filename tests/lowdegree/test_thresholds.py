@@ -1,11 +1,12 @@
 import math
+from dataclasses import dataclass
 from fractions import Fraction
 
 import pytest
 from laws import Lopsided
 
 from planted import models
-from planted.lowdegree import advantage_squared, moment, threshold
+from planted.lowdegree import advantage_squared, moment, symbolic_moment, threshold
 from planted.shapes import connected_shapes
 
 
@@ -67,3 +68,60 @@ def test_sized_models_rank_their_shapes(model):
 def test_refusals(name, cause):
     with pytest.raises(ValueError, match=cause):
         threshold(name)
+
+
+class Fading(models.LabelModel):
+    """Its triangles turn loud at n^(3/8). With the gap taken for a constant, they would at n^(3/4)."""
+
+    def gap(self):
+        return self.n**-0.25 / 2
+
+    def table(self, q):
+        return {"a": 1 / 2 - self.gap(), "": 1 / 2 + self.gap() / (q - 1)}
+
+
+class FadingLate(Fading):
+    def gap(self):
+        return min(0.25, 1e30 / self.n)
+
+
+@dataclass(frozen=True)
+class FadingStored(Fading):
+    def __post_init__(self):
+        object.__setattr__(self, "stored", 1 / math.log(self.n) ** 2)
+        super().__post_init__()
+
+    def gap(self):
+        return self.stored
+
+
+@pytest.mark.parametrize("kind", [Fading, FadingLate, FadingStored])
+def test_a_table_that_depends_on_n_gets_no_exponent(kind):
+    with pytest.raises(ValueError, match="depends on n"):
+        threshold(kind)
+    result = threshold(kind(10**4, 20))
+    assert (result.exponent, result.complete) == (None, False) and "depends on n" in result.statement
+    assert result.contributions
+
+
+class OwnQ(models.LabelModel):
+    def table(self, q):
+        return {"a": 0, "": self.q / (2 * (self.q - 1))}
+
+
+@dataclass(frozen=True)
+class StoredQ(models.LabelModel):
+    def __post_init__(self):
+        object.__setattr__(self, "between", Fraction(self.q, 2 * self.q - 2))
+        super().__post_init__()
+
+    def table(self, q):
+        return {"a": 0, "": self.between}
+
+
+def test_a_table_that_reads_the_models_own_q_is_not_taken_for_a_constant():
+    assert threshold(OwnQ).exponent == Fraction(3, 4)
+    assert symbolic_moment(OwnQ(100, 5), "triangle")(11) == Fraction(-1, 100)
+    assert threshold(StoredQ(100, 5)).exponent is None
+    with pytest.raises(ValueError, match="rational function of q"):
+        symbolic_moment(StoredQ(100, 5), "triangle")

@@ -1,10 +1,13 @@
 """The moments E[Y^α], with Y = +1 on an edge and −1 elsewhere."""
 
+import copy
 import math
 from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache, partial
-from typing import TypeAlias, cast
+from typing import Any, TypeAlias, cast
 
 from planted.lowdegree.contraction import BlockContraction, Contraction, LabelContraction
 from planted.lowdegree.symbolic import SYMBOL, RationalFunction, as_function, product
@@ -30,12 +33,42 @@ def require_moments(model: Model) -> None:
         raise ValueError(f"low-degree calculations are for p = 1/2 only, got p={model.p}")
 
 
+def _with_symbol(model: LabelModel, **fields: Any) -> Statement | None:
+    """The model's statement with q as a symbol, also where it reads ``self.q``, and with `fields` overwritten."""
+    stand_in = copy.copy(model)
+    for name, value in {"q": SYMBOL, **fields}.items():
+        object.__setattr__(stand_in, name, value)
+    try:
+        sizes, chances = (tuple(map(as_function, part)) for part in stand_in.statement(SYMBOL))
+    except (TypeError, ValueError, AttributeError, ArithmeticError):
+        return None
+    return sizes, chances
+
+
+def _rebuilt(model: LabelModel, name: str) -> list[LabelModel]:
+    """The model built afresh at other values of n or q, which shows what its constructor works out from them."""
+    value, models = getattr(model, name), []
+    for other in (value + 1, 2 * value, value // 2, 1000 * value + 7):
+        with suppress(TypeError, ValueError, ArithmeticError):
+            models.append(replace(model, **{name: other}))
+    return models
+
+
+def depends_on_n(model: LabelModel) -> bool:
+    """Whether the coordinates or the table of a model that is symbolic in q could change with n."""
+    statement, others = _with_symbol(model), _rebuilt(model, "n")
+    found = [_with_symbol(model, n=None), *map(_with_symbol, others)]
+    return not others or any(other != statement for other in found)
+
+
 def symbolic_statement(model: LabelModel) -> Statement | None:
     """The model with q left as a symbol; None if its methods do more with q than a rational function can."""
+    if (statement := _with_symbol(model)) is None:
+        return None
+    sizes, chances = statement
     try:
-        sizes, chances = (tuple(map(as_function, part)) for part in model.statement(SYMBOL))
         numbers = [function(model.q) for function in sizes + chances]
-    except (TypeError, ValueError, AttributeError, ZeroDivisionError):
+    except ZeroDivisionError:
         return None
     # A test such as `q == 2` raises nothing, and may have sent the symbol down another branch.
     expected = [number for part in model.law() for number in part]
@@ -146,10 +179,16 @@ def moment(model: Model, shape: ShapeLike) -> Fraction:
     return moments_of(model)(as_shape(shape))
 
 
+def statement_for_all_q(model: LabelModel) -> Statement | None:
+    """`symbolic_statement`, unless the model keeps a number that it worked out from its own q."""
+    statement, others = symbolic_statement(model), _rebuilt(model, "q")
+    return statement if others and all(_with_symbol(other) == statement for other in others) else None
+
+
 def require_symbolic(model: Model) -> Statement:
     """The model with q left as a symbol, or a ValueError that says why it cannot be."""
     require_moments(model)
-    if isinstance(model, LabelModel) and (statement := symbolic_statement(model)):
+    if isinstance(model, LabelModel) and (statement := statement_for_all_q(model)):
         return statement
     raise ValueError(f"{type(model).__name__} is not a label model whose table is a rational function of q")
 

@@ -3,17 +3,19 @@
 import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import cast
 
 from planted.lowdegree.advantage import out_of_reach, require_two_plantings
 from planted.lowdegree.contraction import MAX_STATES
 from planted.lowdegree.moments import (
     Statement,
     contraction_of,
+    depends_on_n,
     label_moment,
     moments_of,
     require_moments,
     require_symbolic,
-    symbolic_statement,
+    statement_for_all_q,
 )
 from planted.lowdegree.plans import plan_for
 from planted.lowdegree.results import Contribution, ranked
@@ -167,12 +169,22 @@ def _examined_connected(degree: int) -> str:
     return f"all connected shapes with up to {degree} edge{'s' * (degree != 1)}"
 
 
-def _at_sizes(contributions: tuple[Contribution, ...], degree: int) -> Threshold:
+def _obstacle(model: Model) -> str | None:
+    """Why no exponent can be derived, if none can."""
+    if not isinstance(model, LabelModel):
+        return "has no single exponent"
+    if statement_for_all_q(model) is None:
+        return "has a table that is not a rational function of q, so no exponent is derived"
+    return "has a table that depends on n, so no exponent is derived" if depends_on_n(model) else None
+
+
+def _at_sizes(contributions: tuple[Contribution, ...], degree: int, obstacle: str) -> Threshold:
     if not contributions:
-        return Threshold(None, (), "no shape examined adds anything", _examined_connected(degree), False)
+        words = f"it {obstacle}; no shape examined adds anything"
+        return Threshold(None, (), words, _examined_connected(degree), False)
     most = contributions[0].value
     shapes = tuple(item.shape.name for item in contributions if item.value == most)
-    words = f"at these sizes the loudest shape adds {'more than' if most > 1 else 'at most'} 1 to Adv²"
+    words = f"it {obstacle}; at these sizes the loudest shape adds {'more than' if most > 1 else 'at most'} 1 to Adv²"
     return Threshold(None, shapes, words, _examined_connected(degree), False)
 
 
@@ -189,7 +201,8 @@ def threshold(model: Model | type[Model] | str, *, versus: bool = False, degree:
 
     For the paper's colorings these are the thresholds of Section 2.2.2, and with `versus` that of Theorems 2.9 and
     2.10. `PartialCliques` and a `BlockModel` have no single exponent, so their shapes are ranked at their sizes; so
-    are those of a label model that is not symbolic in q. It takes a fraction of a second.
+    are those of a label model whose table depends on n, or is not a rational function of q. A model's other
+    parameters are held fixed as n grows. It takes a fraction of a second.
 
     Parameters
     ----------
@@ -222,8 +235,10 @@ def threshold(model: Model | type[Model] | str, *, versus: bool = False, degree:
         result = Threshold(None, (), "never loud: it is the null itself", "every shape", True)
     elif isinstance(instance, PlantedClique):
         result = _in_clique_size(degree)
-    elif isinstance(instance, LabelModel) and (not sized or symbolic_statement(instance)):
-        result = _in_classes(instance)
+    elif not (obstacle := _obstacle(instance)):
+        result = _in_classes(cast(LabelModel, instance))
+    elif sized:
+        result = _at_sizes(contributions, degree, obstacle)
     else:
-        result = _at_sizes(contributions, degree)
+        raise ValueError(f"{type(instance).__name__} {obstacle}: give its sizes, and its shapes are ranked there")
     return replace(result, contributions=contributions)
