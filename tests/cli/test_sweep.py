@@ -62,3 +62,15 @@ def test_missing_files_and_clashing_options(cli):
     assert cli("plot", "none.db").refused("none.db: No such file")
     assert cli("sweep", "none.toml", "--store", "s").refused("none.toml: No such file")
     assert cli("reproduce", "--quick", "--full").refused("not both")
+
+
+@pytest.mark.parametrize("value", ["[" * 900 + "]" * 900, "{a = " * 900 + "1" + "}" * 900], ids=["lists", "tables"])
+def test_a_deeply_nested_spec_is_refused(value, cli, tmp_path):
+    (tmp_path / "deep.toml").write_text(f"n = {value}")
+    assert cli("sweep", "deep.toml", "--store", "store").refused("nested too deeply")
+
+
+def test_a_terminal_escape_in_an_error_is_shown_as_text(cli, tmp_path):
+    (tmp_path / "spec.toml").write_text('task = "detect"\nmodel = "gnp"\nn = "\\u001b[2J"')
+    outcome = cli("sweep", "spec.toml", "--store", "store")
+    assert outcome.refused("n=\\x1b[2J") and "\x1b" not in outcome.err

@@ -92,6 +92,41 @@ def test_a_killed_driver_loses_nothing_and_leaves_no_worker(blow, start, tmp_pat
     ]
 
 
+def test_a_worker_that_loky_has_replaced_ends_with_the_driver_too(start, wait_until):
+    script = """
+import os, time
+from planted.experiments.executors import local_pool
+
+def seem_to_leak():
+    from loky import process_executor
+    process_executor._MEMORY_LEAK_CHECK_DELAY, process_executor._MAX_MEMORY_LEAK_SIZE = 0, -10**12
+    return os.getpid()
+
+with local_pool(1) as pool:
+    first = pool.executor.submit(seem_to_leak).result()
+    while (worker := pool.executor.submit(os.getpid).result()) == first:
+        pass
+    print(worker, flush=True)
+    time.sleep(600)
+"""
+    driver = start("-W", "ignore", "-c", script)
+    worker = psutil.Process(int(driver.stdout.readline()))
+    driver.kill()
+    wait_until(lambda: not _alive(worker))
+
+
+@pytest.mark.parametrize("blow", ["SIGTERM", "SIGHUP"])
+def test_a_scheduler_that_signals_the_whole_job_ends_the_command_as_ctrl_c_does(blow, start, tmp_path, wait_until):
+    (tmp_path / "spec").write_text('task = "detect"\nmodel = "gnp"\nn = 8\nmethod = "edge"\ntrials = 100_000_000')
+    main = "import signal; signal.signal(signal.SIGHUP, signal.SIG_DFL); from planted.cli.main import main; main()"
+    driver = start("-c", main, "sweep", "spec", "--store", "store", "--csv", "rows.csv", "--workers", 1, "--json")
+    wait_until(_stored)
+    os.killpg(driver.pid, getattr(signal, blow))
+    report = json.loads(driver.communicate(timeout=120)[0])
+    assert (driver.returncode, report["stopped_by"], report["failed"]) == (130, "interrupt", 0)
+    assert report["trials"] == len(_stored()) == len((tmp_path / "rows.csv").read_text().splitlines()) - 1
+
+
 def test_two_sweeps_share_a_store(start, tmp_path):
     (tmp_path / "script.py").write_text(SCRIPT.replace("100", "2000"))
     (tmp_path / "go").touch()

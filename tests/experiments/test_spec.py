@@ -8,7 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import planted
-from planted.experiments.fingerprints import fingerprint
 from planted.experiments.rules import evaluate
 from planted.experiments.spec import read_spec
 
@@ -126,40 +125,29 @@ def test_seeds_follow_the_model_the_seed_and_the_trial_alone():
     assert seeds()[0] == 136812828420691  # Stores depend on this staying as it is.
 
 
-def _defined(source):
-    namespace = {"__name__": "__main__"}
-    exec(source, namespace)
-    return namespace["f"]
-
-
-@pytest.mark.parametrize(
-    "source",
-    [
-        "def f(g): return {}",
-        "def f(g, steps={}): return steps",
-        "STEPS = {}\ndef f(g): return [STEPS for _ in g]",
-        "def helper(): return {}\ndef f(g): return helper() + f(g)",
-        "def make(x): return lambda g: x\nf = make({})",
-        "import numpy as np\nW = np.full(2000, {})\ndef f(g): return W",
-        "import functools\nf = functools.partial(round, ndigits={})",
-        "from fractions import Fraction\nX = Fraction({}, 7)\ndef f(g): return X",
-        "class C:\n def __init__(s, x): s.x = x\n def go(s, g): return s.x\nf = C({}).go",
-        "import planted\nclass f(planted.LabelModel):\n def table(s, q): return dict(a=1/{})",
-        "import planted\nf = planted.BlockModel(9, [[1/{}]])",
-        "import numba\n@numba.njit\ndef k(): return {}\ndef f(g): return k()",
-    ],
-)
-def test_a_fingerprint_follows_the_code_and_not_its_place(source):
-    first, moved, edited = (_defined(text) for text in (source.format(1), "\n\n" + source.format(1), source.format(2)))
-    assert fingerprint(first) == fingerprint(moved) != fingerprint(edited)
-
-
-def test_a_fingerprint_ignores_a_global_named_like_an_attribute():
-    assert len({fingerprint(_defined(f"n = {n}\ndef f(graph): return graph.n")) for n in (1, 2)}) == 1
-
-
 def test_a_partial_keeps_what_it_fixed():
     [cell] = read_spec(BASE | {"method": partial(planted.recover, method="tabu")}).cells
     assert cell.parameters["method"] == "recover"
     with pytest.raises(ValueError, match="unknown key 'steps'"):
         read_spec(BASE | {"method": partial(lambda graph, steps: None, steps=3), "steps": 4})
+
+
+def test_rules_set_and_use_the_keys_of_a_users_own_code():
+    def blocks(n, gap, p):
+        return planted.BlockModel(n, [[p + gap, p], [p, p + gap]])
+
+    def method(graph, steps: int, strategy, name: str):
+        return None
+
+    own = {"gap": "0.2/sqrt(n)", "p": "10 gap", "steps": "n/3", "strategy": "largest first", "name": "1/2"}
+    [columns] = read_spec({"task": "recover", "model": blocks, "method": method, **own, "n": 100}).columns
+    assert [columns[key] for key in own] == [0.02, 0.2, 33, "largest first", "1/2"]
+    assert [key for key in columns if key.endswith("_rule")] == ["gap_rule", "p_rule", "steps_rule"]
+
+
+def test_a_key_may_serve_only_as_a_variable_of_rules():
+    plan = read_spec(BASE | {"p": "c/n", "c": "x (q - 1)^2", "x": [0.5, 1]})
+    assert [(cell["x"], cell["c"], cell["p"]) for cell in plan.columns] == [(0.5, 8, 0.08), (1, 16, 0.16)]
+    assert plan.cells[0].parameters == read_spec(BASE | {"p": 0.08}).cells[0].parameters
+    with pytest.raises(ValueError, match="n must be a number or a rule"):
+        read_spec(BASE | {"n": "10 q", "q": "n/10"})

@@ -1,9 +1,11 @@
 import csv
+import shutil
 import signal
 import sqlite3
 import time
 from concurrent.futures import Executor, Future
 from contextlib import closing
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -13,6 +15,7 @@ from hypothesis import strategies as st
 import planted
 from planted.experiments import read_store, replay
 
+RELEASED = Path(__file__).parent / "data" / "store-0.1.0.db"
 TINY = {"task": "detect", "model": "gnp", "method": "edge", "n": [8, 9], "trials": 3}
 RECOVER = {"task": "recover", "model": "coloring", "n": 30, "q": 3}
 
@@ -63,8 +66,9 @@ def test_failures_are_kept_until_retried(sweep, tmp_path):
     with pytest.raises(FileNotFoundError):
         replay(spec, n=8)
     (tmp_path / "answer").write_text("0.5")
-    assert [cell["failed"] for cell in sweep(spec, path).summary()] == [3, 0]
-    again = sweep(spec, path, retry=True)
+    with pytest.warns(UserWarning, match="your code depends on a file"):
+        assert [cell["failed"] for cell in sweep(spec, path).summary()] == [3, 0]
+        again = sweep(spec, path, retry=True)
     assert (again.computed, [row["status"] for row in again.rows()]) == (3, ["ok"] * 6)
 
 
@@ -167,3 +171,44 @@ def test_exports_have_a_row_a_trial_and_text_stays_text(sweep, tmp_path):
     assert {(row["shift"], row["success"], row["trial"]) for row in rows} == {("-1", "1", "0")}
     frame = results.to_dataframe()
     assert (list(frame.columns), frame["note"].tolist(), frame["success"].mean()) == (list(rows[0]), texts, 1)
+
+
+def test_a_store_of_release_0_1_0_opens_whole_and_resumes(sweep, tmp_path, recwarn):
+    path = shutil.copy(RELEASED, tmp_path / "store")
+    read_store(path).to_csv(tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text() == RELEASED.with_suffix(".csv").read_text()
+    spec = {"task": "recover", "model": "coloring", "n": [30, 40], "q": [3, "sqrt(n)"], "trials": 2, "effort": 0.01}
+    assert sweep(spec, path).computed == 0
+
+
+ENDLESS = "WITH RECURSIVE up(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM up) SELECT i AS cell, i AS trial FROM up"
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        *(f"UPDATE cells SET parameters = json_remove(parameters, '$.{key}')" for key in ("task", "model")),
+        "UPDATE cells SET parameters = json_remove(parameters, '$.n') WHERE id = 1",
+        "UPDATE cells SET parameters = json_set(parameters, '$.q', json('[1]')) WHERE id = 1",
+        "UPDATE cells SET rules = '[]'",
+        "UPDATE cells SET rules = json_object('q_rule', 1)",
+        pytest.param(
+            f"DELETE FROM trials WHERE cell > 1; UPDATE trials SET results = '{{\"x\": {'[' * 900}{']' * 900}}}'",
+            id="deep",
+        ),
+        pytest.param(f"UPDATE cells SET rules = '{'[' * 90000}'", id="deeper"),
+        "UPDATE trials SET seconds = 'long'",
+        "UPDATE trials SET error = NULL",
+        f"DROP TABLE trials; CREATE VIEW trials AS {ENDLESS}",
+        f"CREATE TRIGGER stall AFTER INSERT ON Trials BEGIN SELECT COUNT(*) FROM ({ENDLESS}); END",
+    ],
+)
+def test_a_damaged_store_is_refused_in_a_line(damage, cli):
+    _execute(shutil.copy(RELEASED, "store"), damage)
+    assert cli("plot", "store").refused("store is damaged")
+
+
+def test_a_users_own_views_and_indexes_are_no_damage(tmp_path):
+    path = shutil.copy(RELEASED, tmp_path / "store")
+    _execute(path, "CREATE VIEW slow AS SELECT * FROM trials; CREATE INDEX by_time ON trials (seconds); VACUUM")
+    assert len(read_store(path)) == len(read_store(RELEASED))

@@ -118,3 +118,15 @@ def test_advantage_is_exact_and_runs_once(sweep):
     assert row["log10_excess"] == pytest.approx(math.log10(excess))
     [row] = sweep({"task": "advantage", "model": "cliques", "n": 3, "q": 2, "versus": 3, "D": 2, "bound": True}).rows()
     assert Fraction(row["advantage_squared_bound"]) == Fraction(307, 256)
+
+
+def test_noisy_blocks_succeed_by_overlap(sweep):
+    def by_signs(graph):
+        return (np.linalg.eigh(graph.to_numpy() - graph.density)[1][:, -1] > 0).astype(int)
+
+    def by_parity(graph):
+        return np.arange(graph.n) % 2
+
+    model = planted.BlockModel(80, [[0.9, 0.1], [0.1, 0.9]])
+    right, wrong = sweep({"task": "recover", "model": model, "method": [by_signs, by_parity]}).rows()
+    assert (right["overlap"], right["success"], wrong["success"]) == (1, True, False)

@@ -63,7 +63,7 @@ def main(arguments: list[str] | None = None) -> NoReturn:
         sys.exit(130)
     except OSError as error:
         _refuse(f"{os.fsdecode(error.filename)}: {error.strerror}" if error.filename else error.strerror or str(error))
-    except MemoryError:
-        _refuse("ran out of memory")
     except ValueError as error:
         _refuse(str(error))
+    except MemoryError:
+        _refuse("ran out of memory")

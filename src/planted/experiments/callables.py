@@ -28,6 +28,17 @@ def keywords_of(function: Callable[..., Any], *, after: int = 0) -> dict[str, bo
     }
 
 
+def declared_types(function: Callable[..., Any]) -> dict[str, type]:
+    """The keywords that `function` declares as text, by annotation or default, or as integers, by annotation."""
+    declared: dict[str, type] = {}
+    for name, parameter in inspect.signature(function).parameters.items():
+        if parameter.annotation in (str, "str") or isinstance(parameter.default, str):
+            declared[name] = str
+        elif parameter.annotation in (int, "int"):
+            declared[name] = int
+    return declared
+
+
 def call_solver(solver: Callable[..., Any], graph: Graph, offers: Mapping[str, Any]) -> Any:
     """Call ``solver(graph)`` with those of `offers` that it names. None is passed only where there is no default."""
     wanted = keywords_of(solver, after=1)

@@ -31,6 +31,8 @@ class Cell:
         The stream of its graphs. It depends on the seed and the model alone, so tasks and methods meet the same ones.
     memory : float
         An estimate of the bytes that a trial takes.
+    unseen : tuple of str
+        What the user's own code depends on that its fingerprint does not cover.
     """
 
     task: str
@@ -40,6 +42,7 @@ class Cell:
     parameters: dict[str, Any]
     key: int
     memory: float
+    unseen: tuple[str, ...]
 
     @property
     def cliques(self) -> bool:

@@ -1,7 +1,6 @@
 """Trials summed up for drawing: a mean with its interval for each cell, and cells joined into curves."""
 
 import math
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from planted.experiments.results import Results
+from planted.experiments.rules import names_in
 from planted.runtime.jit import Array
 
 _Z = 1.959964
@@ -91,7 +91,7 @@ def _with_rules(results: Results, x: str) -> Results:
 
     def restated(parameters: dict[str, Any]) -> dict[str, Any]:
         rules = {key: parameters.get(f"{key}_rule", "") for key in parameters if key != x}
-        return parameters | {key: rule for key, rule in rules.items() if x in re.findall(r"[a-z]+", rule)}
+        return parameters | {key: rule for key, rule in rules.items() if x in names_in(rule)}
 
     return replace(results, cells={cell: restated(parameters) for cell, parameters in results.cells.items()})
 

@@ -1,15 +1,16 @@
 """From one point of a grid, as the user wrote it, to a checked `Cell`."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from planted.experiments.callables import keywords_of
+from planted.experiments.callables import declared_types, keywords_of
 from planted.experiments.cells import Cell
-from planted.experiments.fingerprints import fingerprint
+from planted.experiments.fingerprints import Fingerprint, fingerprint
+from planted.experiments.rules import names_in
 from planted.experiments.tasks import OFFERS, TASKS
-from planted.experiments.values import SIZES, plain, resolve
+from planted.experiments.values import SIZES, plain, resolve_all
 from planted.graph import bits
 from planted.models import MODELS, make_model
 from planted.models.registry import model_class
@@ -31,15 +32,18 @@ class Choice:
         The keys that it takes, and whether it needs each.
     fixed : dict
         The parameters of a model that was given ready made.
-    code : str
-        The fingerprint of `own`.
+    code : Fingerprint or None
+        Of `own`.
+    declared : dict
+        The keys that it declares as text or as integers.
     """
 
     name: str
     own: Any = None
     keywords: Mapping[str, bool] = field(default_factory=dict)
     fixed: Mapping[str, Any] = field(default_factory=dict)
-    code: str = ""
+    code: Fingerprint | None = None
+    declared: Mapping[str, type] = field(default_factory=dict)
 
 
 def _is_ready_made(model: Any) -> bool:
@@ -58,7 +62,9 @@ def model_choice(model: Any, name: str) -> Choice:
             return Choice(known, keywords={} if ready else keywords_of(kind), fixed=fixed)
     if not ready and not callable(model):
         raise ValueError(f"model must be one of {', '.join(MODELS)}, or in Python a model of your own, got {model!r}")
-    return Choice(name, model, {} if ready else keywords_of(model), fixed, fingerprint(model))
+    if ready:
+        return Choice(name, model, fixed=fixed, code=fingerprint(model))
+    return Choice(name, model, keywords_of(model), code=fingerprint(model), declared=declared_types(model))
 
 
 def method_choice(method: Any, name: str) -> Choice:
@@ -67,7 +73,7 @@ def method_choice(method: Any, name: str) -> Choice:
         return Choice(method)
     if not callable(method):
         raise ValueError(f"method must be a name, or in Python a function of a graph, got {method!r}")
-    return Choice(name, method, keywords_of(method, after=1), code=fingerprint(method))
+    return Choice(name, method, keywords_of(method, after=1), code=fingerprint(method), declared=declared_types(method))
 
 
 def option_keys(task: str, model: Choice, method: Choice) -> list[str]:
@@ -105,13 +111,26 @@ def _check(cell: Cell, method: Choice) -> None:
     task.check(cell)
 
 
-def make_cell(task: str, seed: int, model: Choice, method: Choice, point: Mapping[str, Any]) -> Cell:
-    """The cell at `point`, of whose keys it takes those that it has a use for."""
+def with_variables(keys: Iterable[str], values: Mapping[str, Iterable[Any]], model: Choice) -> list[str]:
+    """`keys`, and the other keys of `values` that their rules refer to."""
+    found = list(keys)
+    for key in found:  # The list grows as it is read, since a variable may have a rule of its own.
+        named = {name for rule in values.get(key, ()) if isinstance(rule, str) for name in names_in(rule)}
+        found += [name for name in values if name in named and name not in (*found, *model.fixed)]
+    return found
+
+
+def make_cell(
+    task: str, seed: int, model: Choice, method: Choice, point: Mapping[str, Any]
+) -> tuple[Cell, dict[str, Any]]:
+    """The cell at `point`, of whose keys it takes those that it has a use for, and the columns that tell how.
+
+    Those are its rules, and the keys that serve only as their variables. They are no part of its identity.
+    """
     keys = option_keys(task, model, method)
-    values = dict(model.fixed)
-    for key in dict.fromkeys([*SIZES, *point]):
-        if point.get(key) is not None and (key in model.keywords or key in keys):
-            values[key] = resolve(key, point[key], {size: values[size] for size in SIZES if size in values})
+    used = with_variables([*model.keywords, *keys], {key: [value] for key, value in point.items()}, model)
+    given = {key: value for key, value in point.items() if value is not None and key in used}
+    values = resolve_all(given, model.fixed, {**model.declared, **method.declared})
     built, of_model = _build_model(model, values)
     options = {**TASKS[task].options, **{key: values[key] for key in keys if key in values}}
     if "method" in options:
@@ -120,8 +139,11 @@ def make_cell(task: str, seed: int, model: Choice, method: Choice, point: Mappin
     stream = derive(as_key(seed), json.dumps({**of_model, "model": model.name}, sort_keys=True))
     parameters |= {name: value for name, value in options.items() if value is not None}
     if codes := [choice.code for choice in (model, method) if choice.code]:
-        parameters["code"] = "+".join(codes)
+        parameters["code"] = "+".join(code.digits for code in codes)
     n = of_model.get("n", getattr(built, "n", 0))
-    cell = Cell(task, built, options, method.own, {**parameters, "seed": seed}, stream, TASKS[task].memory(n))
+    unseen = tuple(source for code in codes for source in code.unseen)
+    cell = Cell(task, built, options, method.own, {**parameters, "seed": seed}, stream, TASKS[task].memory(n), unseen)
     _check(cell, method)
-    return cell
+    origins = {key: values[key] for key in given if key not in (*model.keywords, *keys, *cell.parameters)}
+    rules = {key: rule for key, rule in given.items() if isinstance(rule, str) and values[key] != rule}
+    return cell, origins | {f"{key}_rule": rule for key, rule in rules.items()}

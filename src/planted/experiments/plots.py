@@ -30,7 +30,7 @@ def label_of(parameters: Mapping[str, Any]) -> str:
 def _column_name(results: Results, column: str) -> str:
     tasks = results.values("task")
     if column == "success":
-        return f"share {_SUCCESS[tasks[0]]}" if len(tasks) == 1 else "share of successes"
+        return f"share {_SUCCESS[tasks[0]]}" if len(tasks) == 1 and tasks[0] in _SUCCESS else "share of successes"
     return "log₁₀(Adv² − 1)" if column == "log10_excess" else f"mean {column}"
 
 

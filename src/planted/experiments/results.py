@@ -3,12 +3,14 @@
 import codecs
 import csv
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any, TypeAlias
 
 from planted.experiments.spec import MAX_TRIALS
 from planted.experiments.store import Store
+from planted.experiments.values import SIZES
 from planted.graph.notes import counted
+from planted.models import MODELS
 from planted.runtime.files import PathLike, replacing
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
@@ -98,8 +100,8 @@ class Results:
     def rows(self) -> Iterator[dict[str, Any]]:
         """One dict a trial, cell by cell: its parameters, number, seed, status, seconds and results."""
         for cell, parameters in self.cells.items():
-            for record in self._store.records(cell, self._trials):
-                yield {**parameters, **record.as_row()}
+            for row in self._store.rows(cell, self._trials):
+                yield {**parameters, **row}
 
     def summary(self) -> list[dict[str, Any]]:
         """One dict a cell: its parameters, `trials`, `successes`, `timeouts`, `failed` and `mean_seconds`."""
@@ -141,6 +143,17 @@ def as_results(source: ResultsLike) -> Results:
     return source if isinstance(source, Results) else read_store(source)
 
 
+def _faulty_key(parameters: Mapping[str, Any]) -> str | None:
+    """A key that a stored cell must have and lacks, or whose value is of the wrong kind."""
+    texts = ["task", "model", *(key for key in parameters if key.endswith("_rule") and key[:-5] in parameters)]
+    counts = [key for key in ("D", "versus", "goal") if key in parameters]
+    if parameters.get("model") in MODELS and "code" not in parameters:
+        counts += [part.name for part in fields(MODELS[parameters["model"]]) if part.name in SIZES]
+    wrong = [key for key in texts if not isinstance(parameters.get(key), str)]
+    wrong += [key for key in counts if type(parameters.get(key)) is not int or parameters[key] < 0]
+    return wrong[0] if wrong else None
+
+
 def read_store(path: PathLike) -> Results:
     """Every trial in a store, whichever sweeps put it there.
 
@@ -153,4 +166,8 @@ def read_store(path: PathLike) -> Results:
     Results(2 trials in 2 cells)
     """
     store = Store(path)
-    return Results(store, store.cells())
+    cells = store.cells()
+    for cell, parameters in cells.items():
+        if key := _faulty_key(parameters):
+            raise store.damaged(f"cell {cell} has no valid {key}")
+    return Results(store, cells)

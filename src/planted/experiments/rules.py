@@ -23,7 +23,7 @@ _FUNCTIONS: dict[str, Callable[[float], float]] = {
     "ceil": math.ceil,
 }
 # "2n" and "n^0.5 log(n)" are products; the 2 of "log2(n)" and the e of "1e3" are not factors.
-_JUXTAPOSED = re.compile(r"(?<=[\d.)])(?!e[-+]?\d)(?<!log2)\s*(?=[a-z(])|(?<=\b[nqk])\s+(?=[a-z(])")
+_JUXTAPOSED = re.compile(r"(?<=[\d.)])(?!e[-+]?\d)(?<!log2)\s*(?=[a-z(])|(?<=\b[a-z])\s+(?=[a-z(])")
 
 
 def _value(node: ast.expr, variables: Mapping[str, Any]) -> float:
@@ -41,6 +41,32 @@ def _value(node: ast.expr, variables: Mapping[str, Any]) -> float:
     raise SyntaxError
 
 
+def _parse(rule: str) -> ast.expr:
+    if len(rule) > _LONGEST:
+        raise SyntaxError
+    return ast.parse(_JUXTAPOSED.sub("*", rule.strip()).replace("^", "**"), mode="eval").body
+
+
+def names_in(text: str) -> set[str]:
+    """The words of `text` that could stand for keys.
+
+    >>> sorted(names_in("c sqrt(2n) / 1e3"))
+    ['c', 'n']
+    """
+    return set(re.findall(r"\b[^\W\d]\w*", _JUXTAPOSED.sub("*", text))) - set(_FUNCTIONS)
+
+
+def reads_as_rule(text: str, variables: Mapping[str, Any]) -> bool:
+    """Whether `text` is arithmetic on `variables`, and not some other text."""
+    try:
+        _value(_parse(text), variables)
+    except SyntaxError:
+        return False
+    except (ArithmeticError, ValueError):
+        pass
+    return True
+
+
 def evaluate(key: str, rule: str, variables: Mapping[str, Any]) -> float:
     """The value of the `rule` given for `key`.
 
@@ -50,10 +76,7 @@ def evaluate(key: str, rule: str, variables: Mapping[str, Any]) -> float:
     if re.search(r"(\^|\*\*)\s*\d+/\d", rule):
         raise ValueError(f"{key} = {rule!r} is ambiguous: write n^(2/3) for a power, or (n^2)/3 for a quotient")
     try:
-        if len(rule) > _LONGEST:
-            raise SyntaxError
-        source = _JUXTAPOSED.sub("*", rule.strip()).replace("^", "**")
-        value = _value(ast.parse(source, mode="eval").body, variables)
+        value = _value(_parse(rule), variables)
     except SyntaxError:
         known = ", ".join([*variables, "+ - * / ^", *_FUNCTIONS])
         raise ValueError(f"{key} must be a number or a rule made of numbers, {known}, got {rule!r}") from None

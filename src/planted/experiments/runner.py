@@ -1,5 +1,6 @@
 """`sweep` and `replay`."""
 
+import json
 import warnings
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, nullcontext
@@ -32,6 +33,26 @@ def _pool(plan: Spec, executor: Executor | None, scheduler: Any, workers: int | 
     largest = max(plan.cells, key=lambda cell: cell.memory)
     require_memory(largest.memory, f"a trial of the cell {describe(largest.parameters)}")
     return local_pool(workers)
+
+
+def _warn_of_unseen_code(plan: Spec, ids: list[int], store: Store) -> None:
+    cells = zip(ids, plan.cells, strict=True)
+    reused = [cell for number, cell in cells if cell.unseen and store.tally(number, plan.trials).trials]
+    if unseen := sorted({source for cell in reused for source in cell.unseen}):
+        warnings.warn(
+            f"stored trials are reused, but your code depends on {' and '.join(unseen)}, and planted cannot tell "
+            "whether that has changed. If it has, start a new store",
+            stacklevel=3,
+        )
+
+
+def _warn_of_other_versions(others: set[str]) -> None:
+    if others:
+        warnings.warn(
+            f"this is planted {__version__}, and some of the trials were computed by {' and '.join(sorted(others))}: "
+            "the column planted_version says which",
+            stacklevel=3,
+        )
 
 
 def sweep(
@@ -86,16 +107,11 @@ def sweep(
     with _pool(plan, executor, scheduler, workers) as pool, budget.interruptible():
         kept = Store(store, create=True)
         ids = kept.register((cell.parameters for cell in plan.cells), plan.rules)
+        _warn_of_unseen_code(plan, ids, kept)
         collector = Collector(dict(zip(ids, plan.cells, strict=True)), plan.trials, kept, retry=retry)
         stopped_by = collector.run(pool, budget)
-    if others := kept.versions(set(ids), plan.trials) - {__version__}:
-        warnings.warn(
-            f"this is planted {__version__}, and some of the trials were computed by {' and '.join(sorted(others))}: "
-            "the column planted_version says which",
-            stacklevel=2,
-        )
-    columns = [{**cell.parameters, **rules} for cell, rules in zip(plan.cells, plan.rules, strict=True)]
-    return Results(kept, dict(zip(ids, columns, strict=True)), plan.trials, collector.computed, stopped_by)
+    _warn_of_other_versions(kept.versions(set(ids), plan.trials) - {__version__})
+    return Results(kept, dict(zip(ids, plan.columns, strict=True)), plan.trials, collector.computed, stopped_by)
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,10 +133,12 @@ def replay(spec: SpecLike, /, trial: int = 0, *, seed: int | None = None, **cell
     >>> again.sample.graph.n, again.row["overlap"]
     (100, 1.0)
     """
-    trial, cells = as_integer(trial, "trial", 0), read_spec(spec, seed=seed).cells
-    if len(chosen := [each for each in cells if matches(each.parameters, cell)]) != 1:
+    trial, plan = as_integer(trial, "trial", 0), read_spec(spec, seed=seed)
+    chosen = [pair for pair in zip(plan.cells, plan.columns, strict=True) if matches(pair[1], cell)]
+    if len(chosen) != 1:
         raise ValueError(f"{describe(cell) or 'no key'} picks {len(chosen)} cells of the sweep, and must pick one")
-    [found] = chosen
+    [(found, columns)] = chosen
     with trial_conditions():
-        row = {**found.parameters, **run_trial(found, trial, catch=False).as_row()}
+        record = run_trial(found, trial, catch=False)
+        row = {**columns, **record.as_row(json.loads(record.results))}
         return Replay(row, found.sample(trial) if TASKS[found.task].samples else None)

@@ -13,9 +13,8 @@ from typing import Any, TypeAlias
 
 from planted.experiments.callables import name_of
 from planted.experiments.cells import Cell, describe
-from planted.experiments.grid import Choice, make_cell, method_choice, model_choice, option_keys
+from planted.experiments.grid import Choice, make_cell, method_choice, model_choice, option_keys, with_variables
 from planted.experiments.tasks import TASKS
-from planted.experiments.values import is_rule
 from planted.runtime.arguments import as_integer
 from planted.runtime.files import PathLike
 
@@ -33,8 +32,13 @@ class Spec:
     """The distinct cells of a sweep, and the trials wanted of each. `rules` has each cell's rules, as columns."""
 
     cells: list[Cell]
-    rules: list[dict[str, str]]
+    rules: list[dict[str, Any]]
     trials: int
+
+    @property
+    def columns(self) -> list[dict[str, Any]]:
+        """Each cell's parameters and rules."""
+        return [cell.parameters | rules for cell, rules in zip(self.cells, self.rules, strict=True)]
 
 
 def _listed(key: str, given: Any) -> list[Any]:
@@ -83,26 +87,25 @@ def _axes(document: Mapping[str, Any]) -> dict[str, Any]:
     return {**{key: value for key, value in document.items() if key not in _HEAD}, **grid}
 
 
-def _cells(task: str, seed: int, axes: dict[str, Any]) -> tuple[list[Cell], list[dict[str, str]]]:
+def _cells(task: str, seed: int, axes: dict[str, Any]) -> tuple[list[Cell], list[dict[str, Any]]]:
     models = _choices("model", axes.pop("model"), model_choice)
     methods = [Choice("")]
     if "method" in TASKS[task].options:
         methods = _choices("method", axes.pop("method", "auto"), method_choice)
-    known = [*_HEAD, "model", *(key for model in models for key in model.keywords)]
-    known += ["method"] * ("method" in TASKS[task].options)
-    known += [key for model in models for method in methods for key in option_keys(task, model, method)]
+    listed = {key: _listed(key, given) for key, given in axes.items()}
+    values, known = listed.values(), [*_HEAD, "model", *["method"] * ("method" in TASKS[task].options)]
+    for model, method in itertools.product(models, methods):
+        known += with_variables([*model.keywords, *option_keys(task, model, method)], listed, model)
     _refuse_unknown(axes, dict.fromkeys(known), (*_COLUMNS, *TASKS[task].columns))
-    values = [_listed(key, given) for key, given in axes.items()]
     if (count := math.prod(map(len, (models, methods, *values)))) > MAX_CELLS:
         raise ValueError(f"a grid may have at most {MAX_CELLS:,} cells, got {count:,}")
-    found: dict[str, tuple[Cell, dict[str, str]]] = {}
+    found: dict[str, tuple[Cell, dict[str, Any]]] = {}
     for model, *chosen, method in itertools.product(models, *values, methods):
         point: dict[str, Any] = dict(zip(axes, chosen, strict=True))
         try:
-            cell = make_cell(task, seed, model, method, point)
+            cell, rules = make_cell(task, seed, model, method, point)
         except (TypeError, ValueError) as error:
             raise ValueError(f"cell {describe({'model': model.name, **point})}: {error}") from error
-        rules = {f"{key}_rule": rule for key, rule in point.items() if key in cell.parameters and is_rule(key, rule)}
         found.setdefault(json.dumps(cell.parameters), (cell, rules))
     return [cell for cell, _ in found.values()], [rules for _, rules in found.values()]
 
@@ -133,5 +136,7 @@ def read_spec(spec: SpecLike, *, seed: int | None = None, trials: int | None = N
         return _check(tomllib.loads(Path(spec).read_text("utf-8-sig")) | changes)
     except UnicodeDecodeError:
         raise ValueError(f"{os.fspath(spec)}: a sweep file must be TOML text in UTF-8") from None
+    except RecursionError:
+        raise ValueError(f"{os.fspath(spec)}: its lists or tables are nested too deeply") from None
     except (TypeError, ValueError) as error:
         raise ValueError(f"{os.fspath(spec)}: {error}") from None

@@ -13,6 +13,10 @@ _NEGLIGIBLE_BYTES = 1 << 24
 _CACHE_LINE = 64
 
 
+class NotEnoughMemory(ValueError, MemoryError):
+    """Work was refused, with nothing allocated."""
+
+
 def available_memory() -> int:
     """Bytes that this process may still allocate, within the machine, its control groups and its address space."""
     process = psutil.Process()
@@ -23,9 +27,11 @@ def available_memory() -> int:
 
 
 def require_memory(size: float, purpose: str) -> None:
-    """Raise ValueError unless `size` more bytes can be had for `purpose`."""
+    """Raise NotEnoughMemory unless `size` more bytes can be had for `purpose`."""
     if size > _NEGLIGIBLE_BYTES and size > (available := available_memory()):
-        raise ValueError(f"{purpose} needs {size / 1e9:,.2f} GB of memory, and {available / 1e9:,.2f} GB is available")
+        raise NotEnoughMemory(
+            f"{purpose} needs {size / 1e9:,.2f} GB of memory, and {available / 1e9:,.2f} GB is available"
+        )
 
 
 def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> Array:

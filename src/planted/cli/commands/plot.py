@@ -9,6 +9,7 @@ import click
 from planted.cli import options, output
 from planted.cli.models import probability
 from planted.cli.selections import selection
+from planted.runtime.files import is_stdout
 
 
 @click.command()
@@ -39,4 +40,6 @@ def command(store: str, path: str | None, where: tuple[dict[str, str], ...], as_
         f"sizes (95% interval for the exponent: {fit.interval[0]:.3f} to {fit.interval[1]:.3f})"
         for label, fit in drawn.fits
     ]
-    output.emit({"picture": path, "panels": drawn.panels, "fits": fits}, lines, as_json=as_json)
+    output.emit(
+        {"picture": path, "panels": drawn.panels, "fits": fits}, lines, as_json=as_json, to_stderr=is_stdout(path)
+    )

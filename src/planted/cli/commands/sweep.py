@@ -9,6 +9,7 @@ from planted.cli import options, output
 from planted.cli.models import count
 from planted.cli.selections import selection
 from planted.cli.tables import table
+from planted.runtime.files import is_stdout
 
 if TYPE_CHECKING:
     from planted.experiments import Results
@@ -45,7 +46,7 @@ def _report(results: "Results", store: str, csv: str | None, as_json: bool) -> N
         {**record, "cells": cells},
         lines + [f"{csv}: one row a trial"] * bool(csv),
         as_json=as_json,
-        to_stderr=csv == "-",
+        to_stderr=is_stdout(csv),
     )
     if totals["failed"]:
         cause = " ".join(next(row["error"] for row in results.rows() if row["status"] == "failed").split())
@@ -106,7 +107,11 @@ def command(
         logging.disable(logging.ERROR)  # Dask logs a traceback for each fault that the sweep reports in a line.
     with output.progress_bar() as progress:
         results = sweep(spec, store, progress=progress, **settings)
-    if csv is not None:
-        results.to_csv(csv)
-    _report(results, store, csv, as_json)
+    written = None
+    try:
+        if csv is not None:
+            results.to_csv(csv)
+            written = csv
+    finally:  # A failed write must not lose the table.
+        _report(results, store, written, as_json)
     return 130 if results.stopped_by == "interrupt" else 0

@@ -59,6 +59,8 @@ class Recover(Task):
         else:
             success = valid and sum(len(members) >= goal["k"] for members in classes) >= goal["count"]
             share = overlap(labels[truth >= 0], truth[truth >= 0])
+        if not check_sets(graph, classes_of(truth), cliques=cell.cliques):  # Noisy blocks: only the overlap can tell.
+            success = share >= _ALMOST and bool(_ALMOST * np.sum(labels >= 0) <= np.sum(truth >= 0))
         return {
             "success": success,
             "overlap": share,
