@@ -1,96 +1,78 @@
 """Setting aside the vertices that cannot make a coloring harder, and splitting the rest into components."""
 
+from itertools import pairwise
+
 import numpy as np
 
-from planted.graph import Graph, bits
+from planted.graph import Graph
+from planted.graph.components import component_labels
+from planted.graph.cores import cores
+from planted.graph.dominated import strip
+from planted.graph.partitions import grouped
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array, kernel
-from planted.runtime.vectors import halted, lowest_bit
+from planted.runtime.prefetch import prefetch
+from planted.runtime.vectors import lowest_bit
 
-_ONE = np.uint64(1)
-_NARROWING_ROWS = 24
-
-
-@kernel
-def _dominated(rows: Array, alive: Array, v: int, rivals: Array) -> bool:
-    """Whether another living vertex is adjacent to every living neighbor of v, so that v can copy its color."""
-    words, narrowed = alive.size, 0
-    for w in range(words):
-        rivals[w] = alive[w] & ~rows[v, w]
-    rivals[v >> 6] ^= _ONE << np.uint64(v & 63)
-    for w in range(words):
-        word = rows[v, w] & alive[w]
-        while word and narrowed < _NARROWING_ROWS:
-            u = 64 * w + lowest_bit(word)
-            word &= word - _ONE
-            narrowed += 1
-            for i in range(words):
-                rivals[i] &= rows[u, i]
-    for w in range(words):
-        word = rivals[w]
-        while word:
-            u, i = 64 * w + lowest_bit(word), 0
-            word &= word - _ONE
-            while i < words and not rows[v, i] & alive[i] & ~rows[u, i]:
-                i += 1
-            if i == words:
-                return True
-    return False
-
-
-@kernel
-def _strip(rows: Array, alive: Array, degrees: Array, colors: int, removed: Array, halt: Array) -> int:
-    """Clear from `alive` the vertices of degree under `colors` and the dominated ones, listing them in `removed`."""
-    rivals = np.empty(alive.size, np.uint64)
-    count = cleared = 0
-    for sweep in range(4):  # Later sweeps find little, and a long path would need one for each vertex.
-        for v in range(len(rows)):
-            if degrees[v] < 0 or halted(halt):
-                continue
-            if degrees[v] < colors or (sweep and _dominated(rows, alive, v, rivals)):
-                removed[count], degrees[v] = v, -1
-                count += 1
-            while cleared < count:
-                gone = removed[cleared]
-                cleared += 1
-                alive[gone >> 6] ^= _ONE << np.uint64(gone & 63)
-                for w in range(alive.size):
-                    word = rows[gone, w] & alive[w]
-                    while word:
-                        u = 64 * w + lowest_bit(word)
-                        word &= word - _ONE
-                        degrees[u] -= 1
-                        if 0 <= degrees[u] < colors:
-                            removed[count], degrees[u] = u, -1
-                            count += 1
-        if sweep and count == 0:
-            break
-    return count
+_AHEAD = 8  # Vertices: about as many lists as are read while one is fetched from memory.
 
 
 def hard_parts(graph: Graph, colors: int, budget: Budget) -> tuple[list[Array], Array]:
-    """The components that decide whether `colors` colors suffice, and the other vertices in the order to color them."""
-    alive, removed = bits.pack(np.ones(graph.n, bool)), np.empty(graph.n, np.int64)
-    [count] = budget.map(
-        lambda degrees: _strip(graph.rows, alive, degrees, colors, removed, budget.halt),
-        [graph.degrees()],
-        quick=graph.n < 2000,
-    )
-    parts = []
-    while alive.any():
-        before = alive.copy()
-        frontier = bits.members(alive)[:1]
-        alive ^= bits.as_row(frontier, graph.n)
-        while frontier.size and alive.any():
-            reached = bits.union(graph.rows, frontier) & alive
-            alive ^= reached
-            frontier = bits.members(reached)
-        parts.append(bits.members(before ^ alive))
-    return parts, removed[:count][::-1]
+    """The components that decide whether `colors` colors suffice, and the other vertices in the order to color them.
+
+    Once a sparse graph's cores are known, only the lists of its `colors`-core are read.
+    """
+    if graph.sparse:
+        order, size = cores(graph).order, cores(graph).size(colors)
+        inner, outer = np.sort(order[:size]), order[size:]
+    else:
+        inner, outer = np.arange(graph.n), np.empty(0, np.int64)
+    if not len(inner):
+        return [], outer.copy()
+    core = graph.subgraph(inner, budget) if len(outer) else graph
+    removed, hard = strip(core, colors, budget), np.ones(core.n, bool)
+    hard[removed] = False
+    bounds, members = grouped(component_labels(core, hard))
+    members = inner[members]
+    parts = [members[start:stop] for start, stop in pairwise(bounds.tolist())]
+    return parts, np.concatenate([inner[removed[::-1]], outer])
+
+
+@kernel
+def _color_by_lists(starts: Array, ends: Array, labels: Array, vertices: Array, seen_from: Array) -> None:
+    for i in range(vertices.size):
+        if i + 2 * _AHEAD < vertices.size:
+            prefetch(starts, vertices[i + 2 * _AHEAD])
+            prefetch(ends, starts[vertices[i + _AHEAD]])
+            prefetch(ends, starts[vertices[i + _AHEAD]] + 16)
+        v, label = vertices[i], 0
+        for u in ends[starts[v] : starts[v + 1]]:
+            seen_from[min(np.uint32(labels[np.uint32(u)]), np.uint32(seen_from.size - 1))] = v
+        while seen_from[label] == v:
+            label += 1
+        labels[v] = label
+
+
+@kernel
+def _color_by_rows(rows: Array, labels: Array, vertices: Array, seen_from: Array) -> None:
+    for v in vertices:
+        for w in range(rows.shape[1]):
+            word = rows[v, w]
+            while word:
+                seen_from[min(np.uint32(labels[64 * w + lowest_bit(word)]), np.uint32(seen_from.size - 1))] = v
+                word &= word - np.uint64(1)
+        label = 0
+        while seen_from[label] == v:
+            label += 1
+        labels[v] = label
 
 
 def color_in_order(graph: Graph, labels: Array, vertices: Array) -> None:
     """Give each of `vertices` in turn the least label that none of its labeled neighbors has."""
-    for v in vertices.tolist():
-        nearby = labels[graph.neighbors(v)]
-        labels[v] = np.bincount(nearby[nearby >= 0], minlength=nearby.size + 1).argmin()
+    vertices, narrow = np.require(vertices, np.int64, ["C", "W"]), labels.astype(np.int32)
+    seen_from = np.full(graph.n + 1, -1, np.int32)  # The last place stands for no label, and for any that is too large.
+    if graph.sparse:
+        _color_by_lists(*graph.neighbor_lists(), narrow, vertices, seen_from)
+    else:
+        _color_by_rows(graph.rows, narrow, vertices, seen_from)
+    labels[:] = narrow

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -65,6 +66,7 @@ class Graph:
         else:
             raise TypeError("rows must be a packed bit matrix: make a graph with Graph.from_numpy or Graph.from_edges")
         self.names, self.notes, self.lists = self._checked_names(names), tuple(notes), lists
+        self.derived: dict[str, Any] = {}  # What other modules have worked out from the edges, such as the cores.
 
     def _checked_names(self, names: Sequence[Hashable] | None) -> Sequence[Hashable]:
         if names is not None and len(names) != self.n:
