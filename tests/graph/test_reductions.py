@@ -10,6 +10,7 @@ from planted.graph.hard_parts import color_in_order, hard_parts
 from planted.runtime.budget import Budget
 from planted.search.coloring.dsatur import dsatur, smallest_last
 from planted.search.sets.degeneracy import largest_clique
+from planted.search.sets.least_degree import greedy_clique_cover, greedy_independent_set
 
 
 @pytest.fixture(params=[False, True], ids=["bits", "lists"])
@@ -96,3 +97,13 @@ def test_a_clique_outside_the_innermost_core_is_found_whatever_the_workers():
     graph = Graph.from_edges(8199, cube + [(8192 + u, 8192 + v) for u in range(7) for v in range(u)])
     (first, work), (second, same_work) = (run(largest_clique(graph, Budget(workers=count))) for count in (1, 3))
     assert first.tolist() == second.tolist() == list(range(8192, 8199)) and work == same_work and len(work) > 2
+
+
+def test_awkward_greedy_sets_and_covers_hold_and_meet_on_a_tree():
+    tree = nx.random_labeled_tree(500, seed=0)
+    for reference in [*awkward_graphs(), tree]:
+        graph = stored(reference, True)
+        members, labels = greedy_independent_set(graph).tolist(), greedy_clique_cover(graph)
+        assert not reference.subgraph(members).edges and nx.is_dominating_set(reference, members)
+        assert conflicts(graph.complement(), labels) == 0 and set(labels) == set(range(labels.max(initial=-1) + 1))
+    assert len(members) == len(set(labels)) == 500 - len(nx.max_weight_matching(tree))

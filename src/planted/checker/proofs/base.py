@@ -14,7 +14,7 @@ from planted.checker.fields import Fields
 from planted.checker.verdict import Outcome
 from planted.graph import Graph
 from planted.runtime.budget import Budget
-from planted.runtime.effort import SECOND
+from planted.runtime.effort import SECOND, Steps
 
 DAY = 86_400
 SLOW = 5 * SECOND
@@ -63,6 +63,12 @@ class Proof(ABC):
     @abstractmethod
     def check(self, budget: Budget, *, work_limit: float = math.inf, announce: bool = False) -> Outcome:
         """Decide the proof. A search gives up past `work_limit`. With `announce`, a slow check warns first."""
+
+    def steps(self, budget: Budget, *, work_limit: float = math.inf) -> Steps[Outcome]:
+        """`check`, as steps that can be paused."""
+        outcome = self.check(budget, work_limit=work_limit)
+        yield outcome.work
+        return outcome
 
 
 def duration(work: float, budget: Budget) -> str:
