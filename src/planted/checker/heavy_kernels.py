@@ -27,7 +27,7 @@ _SMALLEST_FRAME = 40
 _FEWEST_BRANCHES = 12
 _ZERO, _ONE = np.uint64(0), np.uint64(1)
 _FRAME, _ROOM, _SIZE, _VERTEX = range(4)  # What `levels` holds for each depth.
-_CANDIDATES, _UNPAID, _JOINABLE = range(3)  # What `sets` holds for each depth.
+CANDIDATES, UNPAID, _JOINABLE = range(3)  # What `sets` holds for each depth.
 _MEMBER, _KEY, _RANK, _SORTED, _COLUMN = range(5)  # The rows of `table`.
 
 
@@ -74,23 +74,23 @@ def compact(source: Arrays, s: int, members: Array, target: Arrays, t: int, tabl
 
 
 @kernel
-def _pay(rows: Array, weights: Array, f: int, size: int, room: int, sets: Array, depth: int, owed: Array) -> int:
+def pay(rows: Array, weights: Array, f: int, size: int, room: int, sets: Array, depth: int, owed: Array) -> int:
     """Spend `room` on cliques among the candidates at `depth`, and note who is left unpaid. Return the work done."""
     words, steps, stride = (size + 63) >> 6, 0, sets.shape[2]
     for w in range(0, words, LANES):
-        store(sets, (3 * depth + _UNPAID) * stride + w, load(sets, (3 * depth + _CANDIDATES) * stride + w))
+        store(sets, (3 * depth + UNPAID) * stride + w, load(sets, (3 * depth + CANDIDATES) * stride + w))
     for i in range(0, size, 2 * LANES):
         store(owed, i, load(weights, f * weights.shape[1] + i))
     for first in range(words):
-        while room > 0 and sets[depth, _UNPAID, first]:
+        while room > 0 and sets[depth, UNPAID, first]:
             # One clique, grown greedily from the first unpaid vertex. Each member is paid its price.
-            price = min(room, owed[64 * first + lowest_bit(sets[depth, _UNPAID, first])])
+            price = min(room, owed[64 * first + lowest_bit(sets[depth, UNPAID, first])])
             room -= price
             for w in range(2, (words + 1) & ~1):
-                sets[depth, _JOINABLE, w] = sets[depth, _UNPAID, w]
+                sets[depth, _JOINABLE, w] = sets[depth, UNPAID, w]
             for w in range(first & ~1, words, 2):  # Two words are held in registers. Most frames have no more.
-                low = unpaid_low = sets[depth, _UNPAID, w]
-                high = unpaid_high = sets[depth, _UNPAID, w + 1]
+                low = unpaid_low = sets[depth, UNPAID, w]
+                high = unpaid_high = sets[depth, UNPAID, w + 1]
                 if w > 0:
                     low, high = sets[depth, _JOINABLE, w], sets[depth, _JOINABLE, w + 1]
                 while low | high:
@@ -106,7 +106,7 @@ def _pay(rows: Array, weights: Array, f: int, size: int, room: int, sets: Array,
                     unpaid_low ^= paid & ~in_high
                     unpaid_high ^= paid & in_high
                     steps += 1
-                sets[depth, _UNPAID, w], sets[depth, _UNPAID, w + 1] = unpaid_low, unpaid_high
+                sets[depth, UNPAID, w], sets[depth, UNPAID, w + 1] = unpaid_low, unpaid_high
     return steps * (4 + (words >> 1)) + 30
 
 
@@ -114,7 +114,7 @@ def _pay(rows: Array, weights: Array, f: int, size: int, room: int, sets: Array,
 def _admit_all(sets: Array, depth: int, size: int) -> None:
     """Make the whole of a new frame the candidates at `depth`."""
     for w in range(-(-size // BLOCK) * LANES):
-        sets[depth, _CANDIDATES, w] = ~_ZERO >> np.uint64(max(0, 64 * w + 64 - size)) if 64 * w < size else _ZERO
+        sets[depth, CANDIDATES, w] = ~_ZERO >> np.uint64(max(0, 64 * w + 64 - size)) if 64 * w < size else _ZERO
 
 
 @kernel
@@ -124,18 +124,18 @@ def _branch(rows: Array, f: int, size: int, sets: Array, depth: int) -> tuple[in
     They leave out the vertices that are still unpaid: a set that holds one of those belongs to that later branch.
     """
     first, stride = 0, sets.shape[2]
-    while 64 * first < size and not sets[depth, _UNPAID, first]:
+    while 64 * first < size and not sets[depth, UNPAID, first]:
         first += 1
     if 64 * first >= size:
         return -1, 0
-    v = 64 * first + lowest_bit(sets[depth, _UNPAID, first])
+    v = 64 * first + lowest_bit(sets[depth, UNPAID, first])
     sizes = splat(np.uint64(0))
     for w in range(0, (size + 63) >> 6, LANES):
-        child = load(sets, (3 * depth + _CANDIDATES) * stride + w) & ~load(sets, (3 * depth + _UNPAID) * stride + w)
+        child = load(sets, (3 * depth + CANDIDATES) * stride + w) & ~load(sets, (3 * depth + UNPAID) * stride + w)
         child &= ~load(rows, (f * rows.shape[1] + v) * rows.shape[2] + w)
-        store(sets, (3 * (depth + 1) + _CANDIDATES) * stride + w, child)
+        store(sets, (3 * (depth + 1) + CANDIDATES) * stride + w, child)
         sizes += popcount(child)
-    sets[depth, _UNPAID, first] ^= _ONE << np.uint64(v & 63)
+    sets[depth, UNPAID, first] ^= _ONE << np.uint64(v & 63)
     return v, lane_sum(sizes)
 
 
@@ -151,12 +151,12 @@ def explore(frames: Arrays, size: int, room: int, allowed: float, dive: int, hal
     depth, f, count, candidates, spent, scale = np.int64(0), np.int64(0), 0, size, 0.0, 1.0
     _admit_all(sets, depth, size)
     while spent <= allowed and not halted(halt):
-        spent += scale * _pay(rows, weights, f, size, room, sets, depth, owed)
+        spent += scale * pay(rows, weights, f, size, room, sets, depth, owed)
         branches = 0
         for w in range((size + 63) >> 6):
-            branches += popcount(sets[depth, _UNPAID, w])
+            branches += popcount(sets[depth, UNPAID, w])
         if branches >= _FEWEST_BRANCHES and _SMALLEST_FRAME <= candidates <= SHRINK * size:
-            size = compact(frames, f, sets[depth, _CANDIDATES, : -(-size // BLOCK) * LANES], frames, f + 1, table)
+            size = compact(frames, f, sets[depth, CANDIDATES, : -(-size // BLOCK) * LANES], frames, f + 1, table)
             f += 1
             _admit_all(sets, depth, size)
             spent += scale * size * (16 + size // 6)

@@ -1,0 +1,170 @@
+"""Method ``price``: list the sets that can be classes, and then find a cover by them or prove that there is none."""
+
+import heapq
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from planted.checker.heavy_sets import HeavySearch
+from planted.checker.maximal_sets import MAX_VERTICES
+from planted.checker.proofs.price import LEAF, MAX_SETS
+from planted.checker.set_lists import CoverSearch, labels_from, narrowed, weigh
+from planted.graph import bits
+from planted.refutation.price.lists import STEP, Root, Sampler, full_cliques, list_sets
+from planted.refutation.price.orbits import symmetric_coloring
+from planted.refutation.price.symmetry import small_groups
+from planted.refutation.price.tree import Tree
+from planted.refutation.price.weights import WIDEST_GAP, Pool
+from planted.runtime.effort import SECOND, Steps
+from planted.runtime.jit import Array
+from planted.runtime.streams import generator
+from planted.search.coloring.question import Answer, Question
+
+_FEW_SETS = 100_000  # Up to this many, the simplex method over all the sets costs less than column generation.
+_GLANCE = SECOND // 30
+_LONGEST_LISTING = 20 * SECOND
+_DEAREST_PRICING = 10 * SECOND  # If even the largest set costs more to prove, no listing will end.
+_SAMPLING = SECOND // 8, SECOND // 2, 2 * SECOND
+_MOST_CORRECTIONS = 20
+
+
+def _first_answer(methods: Sequence[Steps[Answer]]) -> Steps[Answer]:
+    """Give the `methods` equal work, until one has an answer or all have given up."""
+    queue = [(0.0, number) for number in range(len(methods))]
+    while queue:
+        done, number = heapq.heappop(queue)
+        try:
+            work = next(methods[number])
+        except StopIteration as end:
+            if end.value is not None:
+                return end.value
+        else:
+            heapq.heappush(queue, (done + work, number))
+            yield work
+    return None
+
+
+def _within(steps: Steps[Answer], allowed: float) -> Steps[Answer]:
+    """Give up on `steps` after the work `allowed`."""
+    while allowed > 0:
+        try:
+            work = next(steps)
+        except StopIteration as end:
+            return end.value
+        allowed -= work
+        yield work
+    return None
+
+
+def _proof(root: Root, pairs: list[int], weights: list[Array]) -> dict[str, Any]:
+    return {
+        "kind": "price",
+        "colors": root.colors,
+        "weights": root.weights.tolist(),
+        "limit": root.limit,
+        "cliques": root.cliques.ravel().tolist(),
+        "tree": pairs,
+        "tree_weights": np.concatenate(weights).tolist(),
+    }
+
+
+def _by_tree(root: Root, sets: Array) -> Steps[Answer]:
+    tree = Tree(sets, root.graph.n, root.colors)
+    labels = yield from tree.run()
+    return _proof(root, tree.pairs, tree.weights) if tree.refuted else labels
+
+
+def _by_cover(root: Root, sets: Array) -> Steps[Answer]:
+    """Exact cover, without a linear program. The tree of its proof is one leaf."""
+    sets, limit = narrowed(sets, root.weights, root.colors)
+    search = CoverSearch(sets, root.weights, limit, root.colors * limit)
+    while search.cover is None:
+        if search.refuted:
+            return _proof(root, [LEAF, LEAF], [root.weights])
+        yield search.advance(STEP)
+    return labels_from(search.cover, root.graph.n)
+
+
+def _by_symmetry(root: Root, sets: Array, groups: list[Array]) -> Steps[Answer]:
+    return _first_answer([symmetric_coloring(sets, root.weights, root.colors, group) for group in groups])
+
+
+def _decide(root: Root, sets: Array, rng: np.random.Generator) -> Steps[Answer]:
+    """Decide from the whole list. The searches without a linear program stand a chance only with little slack."""
+    if not len(sets):
+        return _proof(root, [LEAF, LEAF], [np.ones(root.graph.n, np.int64)])
+    if not _tight(root):
+        return (yield from _by_tree(root, sets))
+    groups = yield from small_groups(root.graph, rng)
+    return (yield from _first_answer([_by_cover(root, sets), _by_symmetry(root, sets, groups), _by_tree(root, sets)]))
+
+
+def _tight(root: Root) -> bool:
+    """Whether the slack is less than two vertices of average weight."""
+    return root.slack < 2 * root.weights.mean()
+
+
+def _from_samples(root: Root, sampler: Sampler, rng: np.random.Generator) -> Steps[Answer]:
+    """With too many sets to list, a sample of them may still hold a symmetric coloring."""
+    groups = (yield from small_groups(root.graph, rng)) if _tight(root) else []
+    for work in _SAMPLING if groups else ():
+        yield from sampler.run(work)
+        if (labels := (yield from _within(_by_symmetry(root, sampler.sets, groups), 3 * work))) is not None:
+            return labels
+    return None
+
+
+def _steps(question: Question) -> Steps[Answer]:
+    graph, colors, rng = question.graph, question.colors, generator(question.key, "price")
+    cliques = yield from full_cliques(graph, colors)
+    if cliques and len(cliques[0]) > colors:
+        return {"kind": "clique", "vertices": cliques[0].tolist()}
+    pool, equal = Pool(question), np.ones(graph.n, np.int64)
+    yield from pool.search(equal, 0)
+    root = Root(graph, colors, equal, pool.heaviest(equal), np.array(cliques, np.int64).reshape(-1, colors))
+    if root.slack > 0:
+        weightless = replace(root, weights=0 * equal, limit=1)
+        if (sets := (yield from list_sets(weightless, _FEW_SETS, _GLANCE))) is not None:
+            return (yield from _decide(weightless, sets, rng))
+        yield 20_000 * graph.n
+        if HeavySearch(graph, equal, root.limit).work_estimate(question.budget, _DEAREST_PRICING) > _DEAREST_PRICING:
+            return None
+    for _ in range(_MOST_CORRECTIONS):
+        if root.slack > 0:
+            better = yield from pool.improve(root)
+            if better is None or better.slack > WIDEST_GAP * better.limit:
+                return None
+            root = better
+        if (sets := (yield from list_sets(root, MAX_SETS, _GLANCE))) is None:
+            yield from (sampler := Sampler(root, rng)).run(_GLANCE)
+            if sampler.count_estimate > MAX_SETS / 2:
+                return (yield from _from_samples(root, sampler, rng))
+            if (sets := (yield from list_sets(root, MAX_SETS, _LONGEST_LISTING))) is None:
+                return None
+        loads = weigh(sets, root.weights)
+        if loads.max(initial=0) <= root.limit:
+            return (yield from _decide(root, sets, rng))
+        pool.sets += [bits.members(row) for row in sets[np.argsort(-loads, kind="stable")[: graph.n]]]
+        root = replace(root, limit=int(loads.max()))  # Local search had missed a heavy set.
+    return None
+
+
+def by_price(question: Question) -> Steps[Answer]:
+    """Find a coloring or prove that there is none, where the fractional chromatic number is close to the colors.
+
+    It gives up on more than 512 vertices, on a wide gap, and where more than a million sets could be classes.
+    """
+    if question.graph.n <= question.colors:
+        return np.arange(question.graph.n)
+    if question.colors < 1 or question.graph.n > MAX_VERTICES:
+        return None
+    steps = _steps(question)
+    while not question.budget.exhausted:
+        try:
+            work = next(steps)
+        except StopIteration as end:
+            return end.value
+        yield work
+    return None
