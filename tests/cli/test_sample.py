@@ -48,7 +48,7 @@ def test_a_fresh_seed_is_reported_and_kept_out_of_the_file(cli):
         ("coloring -n 10 -q 11", "between 1 and n=10"),
         ("coloring -n ten -q 3", "whole number"),
         ("gnp -n 10 -p half", "not a number"),
-        ("gnp -n 1e9", "at most"),
+        ("gnp -n 1e9", "100,000,000 vertices"),
         ("gnp -n 10 --format gml", "--format"),
         ("clique -n 10 -k 3 --truth g.col", "twice"),
         ("clique -n 10 -k 3 --truth missing/t.sol", "cannot write"),
@@ -61,3 +61,9 @@ def test_bad_input_writes_nothing(cli, arguments, cause):
 
 def test_the_help_names_every_model(cli):
     assert set(MODELS) <= set(cli("sample", "--help").out.split())
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a full device")
+def test_the_seed_is_printed_even_if_the_truth_cannot_be_written(cli):
+    outcome = cli("sample", "coloring", "-n", 20, "-q", 3, "-o", "g.col", "--truth", "/dev/full")
+    assert outcome.status == 2 and "--seed" in outcome.out and "/dev/full: No space" in outcome.err

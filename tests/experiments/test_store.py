@@ -212,3 +212,11 @@ def test_a_users_own_views_and_indexes_are_no_damage(tmp_path):
     path = shutil.copy(RELEASED, tmp_path / "store")
     _execute(path, "CREATE VIEW slow AS SELECT * FROM trials; CREATE INDEX by_time ON trials (seconds); VACUUM")
     assert len(read_store(path)) == len(read_store(RELEASED))
+
+
+def test_trials_on_the_sparse_graphs_of_release_0_1_0_are_kept_apart(sweep, tmp_path):
+    spec, path = TINY | {"n": 5000, "p": 0.001, "method": lambda graph: 0.5}, tmp_path / "store"
+    sweep(spec, path)
+    _execute(path, "UPDATE cells SET parameters = replace(parameters, ', \"graph_version\": 2', '')")
+    assert sweep(spec, path).computed == 3
+    assert read_store(path).values("graph_version") == [None, 2]

@@ -40,7 +40,7 @@ def test_sizes_become_python_integers():
         ("coloring", {"n": 5, "q": 6}, "q must be between 1 and n=5"),
         ("corrected", {"n": 5, "q": 1}, "at least 2"),
         ("corrected", {"n": 5, "q": 2, "p": 0.6}, "at most 1 - 1/q"),
-        ("coloring", {"n": 10**12, "q": 2}, "at most 250,000"),
+        ("coloring", {"n": 10**12, "q": 2}, "100,000,000 vertices"),
     ],
 )
 def test_impossible_parameters_are_refused(name, parameters, cause):

@@ -1,3 +1,4 @@
+import hashlib
 import math
 from collections import Counter, defaultdict
 from fractions import Fraction
@@ -16,14 +17,18 @@ from planted.models import (
     CorrectedColoring,
     ErdosRenyi,
     FlatColoring,
+    LabelModel,
     MultipleCliques,
     PartialCliques,
     PlantedClique,
     PlantedColoring,
     QuietColoring,
+    make_model,
 )
 
 DRAWS = 2500
+RELEASED = [("gnp", {}), ("gnp", {"p": 0.02}), ("clique", {"k": 9}), ("partial", {"q": 3, "k": 9})]
+RELEASED += [(name, {"q": 9}) for name in ("cliques", "coloring", "corrected", "quiet", "flat")]
 
 
 def assert_follows(observed, law):
@@ -59,8 +64,12 @@ def outcome_of(sample):
     ],
     ids=str,
 )
-def test_graph_and_classes_follow_the_exact_law(model):
-    assert_follows(Counter(outcome_of(model.sample(seed)) for seed in range(DRAWS)), joint_law(model))
+@pytest.mark.parametrize("skipping", [False, True])
+def test_graph_and_classes_follow_the_exact_law(model, skipping, monkeypatch):
+    monkeypatch.setattr("planted.models.base.is_sparse", lambda *_: skipping)
+    law, draws = joint_law(model), DRAWS // 2 if skipping else DRAWS
+    assert_follows(Counter(outcome_of(model.sample(seed, workers=1)) for seed in range(draws)), law)
+    assert model.expected_edges() == pytest.approx(float(sum(sum(edges) * law[kind, edges] for kind, edges in law)))
 
 
 @cache
@@ -135,7 +144,9 @@ def test_extreme_probabilities_are_exact():
     assert PlantedColoring(600, 7, p=0).sample(0).graph.edge_count == 0
 
 
-@pytest.mark.parametrize("model", [QuietColoring(5000, 30), FlatColoring(2500, 40)], ids=str)
+@pytest.mark.parametrize(
+    "model", [QuietColoring(5000, 30), FlatColoring(2500, 40), CorrectedColoring(50_000, 4, p=3e-4)], ids=str
+)
 def test_a_seed_gives_one_sample_on_any_number_of_workers(model):
     one, three = model.sample(5, workers=1), model.sample(5, workers=3)
     assert one.graph == three.graph and (one.labels == three.labels).all()
@@ -148,3 +159,62 @@ def test_a_seed_gives_one_sample_on_any_number_of_workers(model):
 def test_no_vertices(model):
     sample = model.sample(0)
     assert sample.graph.n == sample.labels.size == 0
+
+
+class Degenerate(LabelModel):
+    """Its second coordinate always agrees, so the entries that would make it dense never apply."""
+
+    def coordinates(self, q):
+        return {"a": q, "b": 1}
+
+    def table(self, q):
+        return {"ab": 8 / self.n, "a": 1, "b": 2 / self.n, "": 1}
+
+
+N = 300_000
+
+
+@pytest.mark.parametrize(
+    ("model", "chances"),
+    [
+        (CorrectedColoring(N, 3, p=4 / N), 6 / N * (1 - np.eye(3))),
+        (Degenerate(N, 2), np.array([[8, 2], [2, 8]]) / N),
+        (BlockModel(N, matrix := [[1e-5, 0, 0.01], [0, 2e-5, 0.01], [0.01, 0.01, 1]], [2000, 1000, 1]), matrix),
+    ],
+    ids=["corrected", "degenerate", "blocks"],
+)
+def test_a_sparse_sample_has_the_right_edges_between_classes_and_binomial_degrees(model, chances):
+    sample = model.sample(0)
+    labels, degrees, sizes = sample.labels, sample.graph.degrees(), np.bincount(sample.labels)
+    found = np.zeros((len(sizes), len(sizes)))
+    np.add.at(found, (np.repeat(labels, degrees), labels[sample.graph.neighbor_lists()[1]]), 1)
+    expected = chances * (np.outer(sizes, sizes) - np.diag(sizes))
+    assert (np.abs(found - expected) <= 6 * np.sqrt(expected * (1 - np.array(chances)))).all()
+    for part in np.array_split(degrees[labels == 0], 8):  # A fault at the edge of a strip would show in one part.
+        assert part.mean() == pytest.approx(expected[0].sum() / sizes[0], rel=0.02)
+        assert part.var() == pytest.approx(part.mean(), rel=0.06)
+
+
+@pytest.mark.parametrize("model", [PartialCliques(N, 500, 7, p=0), MultipleCliques(N, N // 2, p=0)], ids=str)
+def test_sparse_cliques_are_whole(model):
+    sample = model.sample(0)
+    sizes = np.bincount(sample.labels + 1)
+    assert (sample.graph.degrees() == np.where(sample.labels >= 0, sizes[sample.labels + 1] - 1, 0)).all()
+
+
+@pytest.mark.parametrize(
+    ("model", "cause"),
+    [(ErdosRenyi(10**200), "vertices"), (ErdosRenyi(10**6), "edges"), (FlatColoring(10**6, 100, p=1e-6), "dependent")],
+    ids=str,
+)
+def test_a_sample_past_the_limits_is_refused(model, cause):
+    with pytest.raises(ValueError, match=cause):
+        model.sample(0)
+
+
+def test_seeds_give_the_dense_graphs_of_release_0_1_0():
+    digest = hashlib.sha256()
+    for name, parameters in RELEASED:
+        sample = make_model(name, n=4200, **parameters).sample(7)
+        digest.update(sample.graph.rows.tobytes() + sample.labels.tobytes())
+    assert digest.hexdigest()[:16] == "79eebe8fb88fac7d"

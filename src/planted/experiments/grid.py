@@ -11,12 +11,16 @@ from planted.experiments.fingerprints import Fingerprint, fingerprint
 from planted.experiments.rules import names_in
 from planted.experiments.tasks import OFFERS, TASKS
 from planted.experiments.values import SIZES, plain, resolve_all
-from planted.graph import bits
-from planted.models import MODELS, make_model
+from planted.graph.limits import check_limits
+from planted.models import MODELS, Model, make_model
+from planted.models.base import check_drawable, is_drawn_sparsely
 from planted.models.registry import model_class
 from planted.runtime.streams import as_key, derive
 
 _TOLD = ("q", "k", "p", "count")
+_SPARSE_GRAPH_VERSION = 2  # Release 0.1.0 drew other graphs from the same seeds, and its cells have no such key.
+_BYTES_PER_VERTEX = 400
+_BYTES_PER_EDGE = 200  # The lists, a reduced copy of them, and belief propagation's messages.
 
 
 @dataclass(frozen=True)
@@ -95,12 +99,21 @@ def _build_model(model: Choice, values: Mapping[str, Any]) -> tuple[Any, dict[st
     return model.own if _is_ready_made(model.own) else model.own(**given), given
 
 
+def _sparse_memory(model: Any) -> float | None:
+    """The bytes that a trial takes if its graph is drawn sparsely. ValueError if it cannot be drawn at all."""
+    if not isinstance(model, Model):
+        check_limits(getattr(model, "n", 0))
+        return None
+    check_drawable(model)
+    if not is_drawn_sparsely(model):
+        return None
+    return _BYTES_PER_VERTEX * model.n + _BYTES_PER_EDGE * (model.expected_edges() or 0)
+
+
 def _check(cell: Cell, method: Choice) -> None:
     task, n, q = TASKS[cell.task], cell.size("n"), getattr(cell.model, "q", None)
     if not hasattr(cell.model, "sample"):
         raise ValueError(f"a model must have a method sample(rng=), and {type(cell.model).__name__} has none")
-    if task.samples and n is not None and n > bits.MAX_VERTICES:
-        raise ValueError(f"n must be at most {bits.MAX_VERTICES:,} to draw a graph, got {n:,}")
     if task.samples and n is not None and q is not None and q > n:
         raise ValueError(f"q must be between 1 and n={n}, got {q}")
     if cell.options["time_limit"] is not None and cell.options.get("effort", 1) != 1:
@@ -140,9 +153,11 @@ def make_cell(
     parameters |= {name: value for name, value in options.items() if value is not None}
     if codes := [choice.code for choice in (model, method) if choice.code]:
         parameters["code"] = "+".join(code.digits for code in codes)
-    n = of_model.get("n", getattr(built, "n", 0))
+    if memory := _sparse_memory(built) if TASKS[task].samples else None:
+        parameters["graph_version"] = _SPARSE_GRAPH_VERSION
+    memory = memory or TASKS[task].memory(of_model.get("n", getattr(built, "n", 0)))
     unseen = tuple(source for code in codes for source in code.unseen)
-    cell = Cell(task, built, options, method.own, {**parameters, "seed": seed}, stream, TASKS[task].memory(n), unseen)
+    cell = Cell(task, built, options, method.own, {**parameters, "seed": seed}, stream, memory, unseen)
     _check(cell, method)
     origins = {key: values[key] for key in given if key not in (*model.keywords, *keys, *cell.parameters)}
     rules = {key: rule for key, rule in given.items() if isinstance(rule, str) and values[key] != rule}

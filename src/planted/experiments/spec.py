@@ -24,7 +24,18 @@ MAX_CELLS = 200_000
 MAX_TRIALS = 10**9
 
 _HEAD = ("task", "trials", "seed", "grid")
-_COLUMNS = ("trial", "graph_seed", "status", "seconds", "success", "stopped_by", "error", "code", "planted_version")
+_COLUMNS = (
+    "code",
+    "graph_version",
+    "trial",
+    "graph_seed",
+    "status",
+    "seconds",
+    "success",
+    "stopped_by",
+    "error",
+    "planted_version",
+)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from planted.graph import Graph, bits
+from planted.graph.limits import check_limits, check_size, is_sparse
 from planted.graph.notes import counted
 from planted.graph.partitions import class_count
 from planted.runtime.arguments import as_integer
@@ -53,8 +54,12 @@ class Model(ABC):
         """Whether the planted classes are cliques."""
         return False
 
+    def expected_edges(self) -> float | None:
+        """The mean number of edges; None for a model whose edges are dependent."""
+        return None
+
     def sample(self, rng: Seed = None, workers: int | None = None) -> Sample:
-        """Draw a graph and its planted classes, in O(n²) time and n²/8 bytes.
+        """Draw a graph and its planted classes. With independent edges, time and memory are linear in their number.
 
         Parameters
         ----------
@@ -69,8 +74,8 @@ class Model(ABC):
         >>> PlantedColoring(6, 2, p=0).sample(rng=0)
         Sample(Graph(6 vertices, 0 edges), 2 planted classes)
         """
-        if self.n > bits.MAX_VERTICES:
-            raise ValueError(f"n must be at most {bits.MAX_VERTICES:,} to draw a graph, got {self.n:,}")
+        check_drawable(self)
+        check_size(self.n, self.expected_edges() or 0)
         return self._draw(as_key(rng), Budget(workers=workers))
 
     @abstractmethod
@@ -83,6 +88,20 @@ class Model(ABC):
         if high is not None and value > high:
             raise ValueError(f"{name} must be between {low} and n={high}, got {value}")
         object.__setattr__(self, name, value)
+
+
+def is_drawn_sparsely(model: Model) -> bool:
+    """Whether the model's edges are drawn one by one, as for a graph of neighbor lists, and not 512 pairs at a time."""
+    return (edges := model.expected_edges()) is not None and is_sparse(model.n, edges)
+
+
+def check_drawable(model: Model) -> None:
+    """Raise ValueError if no machine could hold a sample."""
+    check_limits(model.n)
+    if (edges := model.expected_edges()) is not None:
+        check_limits(model.n, edges)
+    elif model.n > bits.MAX_VERTICES:
+        raise ValueError(f"n must be at most {bits.MAX_VERTICES:,} to draw dependent edges, got {model.n:,}")
 
 
 def as_fraction(value: Any, name: str) -> Fraction:

@@ -1,5 +1,6 @@
 """The stochastic block model."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,9 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from planted.models.base import Model, Sample, as_fraction, as_probability
+from planted.models.base import Model, Sample, as_fraction, as_probability, is_drawn_sparsely
 from planted.models.sampler import Coat, draw_edges
+from planted.models.skipping import Layer, draw_layers
 from planted.runtime.budget import Budget
+from planted.runtime.jit import Array
 from planted.runtime.streams import generator
 
 
@@ -58,9 +61,22 @@ class BlockModel(Model):
     def cliques(self) -> bool:
         return all(row[a] == 1 for a, row in enumerate(self.matrix))
 
+    def expected_edges(self) -> float:
+        weights = np.array(self.weights, float)
+        return math.comb(self.n, 2) * math.fsum((np.array(self.matrix, float) * np.outer(weights, weights)).flat)
+
+    def _layer(self, labels: Array) -> Layer:
+        """A box for each two labels."""
+        bounds = np.cumsum([0, *np.bincount(labels, minlength=len(self.matrix))])
+        a, b = np.tril_indices(len(self.matrix))
+        boxes = np.column_stack((bounds[a], bounds[a + 1], bounds[b], bounds[b + 1]))
+        return Layer(np.argsort(labels, kind="stable"), boxes, np.array(self.matrix, float)[a, b])
+
     def _draw(self, key: int, budget: Budget) -> Sample:
         size = len(self.matrix)
         labels = generator(key, "labels").choice(size, self.n, p=np.array(self.weights, float))
+        if is_drawn_sparsely(self):
+            return Sample(draw_layers(self.n, [self._layer(labels)], key, budget), labels)
         care = (1 << (size - 1).bit_length()) - 1
         recipes = []
         for a, row in enumerate(self.matrix):

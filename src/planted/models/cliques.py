@@ -1,13 +1,15 @@
 """Disjoint cliques of one exact size in a random graph: none, one or many."""
 
+import math
 from abc import abstractmethod
 from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 
-from planted.models.base import Model, Sample, as_probability
+from planted.models.base import Model, Sample, as_probability, is_drawn_sparsely
 from planted.models.sampler import Coat, draw_edges
+from planted.models.skipping import draw_layers, within_groups
 from planted.runtime.budget import Budget
 from planted.runtime.streams import generator
 
@@ -30,11 +32,18 @@ class DisjointCliques(Model):
     def cliques(self) -> bool:
         return self.layout[0] > 0
 
+    def expected_edges(self) -> float:
+        planted = self.layout[0] * math.comb(self.layout[1], 2)
+        return planted + float(self.p) * (math.comb(self.n, 2) - planted)
+
     def _draw(self, key: int, budget: Budget) -> Sample:
         count, size = self.layout
         labels = np.full(self.n, -1, np.int64)
         members = generator(key, "labels").choice(self.n, count * size, replace=False)
         labels[members] = np.repeat(np.arange(count), size)
+        if is_drawn_sparsely(self):
+            layers = within_groups(np.zeros_like(labels), float(self.p)), within_groups(labels, 1.0)
+            return Sample(draw_layers(self.n, layers, key, budget), labels)
         noise, clique = Coat(0, 0, as_probability(self.p, "p")), Coat((1 << count.bit_length()) - 1, 0, Fraction(1))
         kinds = (labels >= 0).astype(np.int64)
         return Sample(draw_edges(labels + 1, kinds, [[noise], [noise, clique]], key, budget), labels)

@@ -1,20 +1,39 @@
 """Models in which each vertex draws a label, and a pair's chance of an edge depends on where their labels agree."""
 
+import math
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from planted.models.base import Model, Sample, as_fraction, as_probability
+from planted.models.base import Model, Sample, as_fraction, as_probability, is_drawn_sparsely
 from planted.models.sampler import Coat, draw_edges
+from planted.models.skipping import Layer, draw_layers, within_groups
 from planted.runtime.arguments import as_integer
 from planted.runtime.budget import Budget
+from planted.runtime.jit import Array
 from planted.runtime.streams import generator
 
 _LABEL_BITS = 63
+
+
+def _differ(labels: Array, masks: Sequence[int], u: Array, v: Array) -> Array:
+    """Whether the labels of each pair differ under every mask."""
+    differences = labels[u] ^ labels[v]
+    return np.logical_and.reduce([differences & mask != 0 for mask in masks])
+
+
+def _layers(labels: Array, masks: Sequence[int], recipe: Sequence[Coat]) -> Iterator[Layer]:
+    """A layer for each set of coordinates: the pairs that agree on those, less those that agree on another too."""
+    for index, coat in enumerate(recipe):
+        others = [mask for i, mask in enumerate(masks) if not index >> i & 1]
+        if coat.chance and all(others):  # No two labels differ on a coordinate that has one value.
+            belongs = partial(_differ, labels, others) if others else None
+            yield within_groups(labels & coat.care, float(coat.chance), belongs)
 
 
 @dataclass(frozen=True)
@@ -78,6 +97,14 @@ class LabelModel(Model):
     def cliques(self) -> bool:
         return all(chance == 1 for chance in self.law()[1][1::2])
 
+    def expected_edges(self) -> float:
+        sizes, chances = self.law()
+        density = sum(
+            chance * math.prod(1 if index >> i & 1 else size - 1 for i, size in enumerate(sizes))
+            for index, chance in enumerate(chances)
+        )
+        return float(math.comb(self.n, 2) * density / math.prod(sizes))
+
     def _draw(self, key: int, budget: Budget) -> Sample:
         self._require_integer("q", 1, max(1, self.n))  # The moments do allow more classes than vertices.
         sizes, chances = self.law()
@@ -93,6 +120,8 @@ class LabelModel(Model):
             for index, chance in enumerate(chances)
         ]
         packed = np.sum([value << shift for value, shift in zip(values, shifts, strict=True)], axis=0)
+        if is_drawn_sparsely(self):
+            return Sample(draw_layers(self.n, _layers(packed, masks, recipe), key, budget), values[0])
         return Sample(draw_edges(packed, np.zeros(self.n, np.int64), [recipe], key, budget), values[0])
 
 

@@ -1,4 +1,4 @@
-"""The one sampler for every model whose edges are independent given the vertices' labels.
+"""The sampler for dense graphs whose edges are independent given the vertices' labels.
 
 A label is a word of bits. A row of the graph is painted in coats, 512 vertices at a time: each coat covers the
 vertices whose label matches a pattern, and gives them edges with its own probability.

@@ -9,6 +9,7 @@ import click
 from planted.cli import options, output
 from planted.cli.graphs import FORMAT
 from planted.cli.models import model_input
+from planted.runtime.files import is_stdout
 
 if TYPE_CHECKING:
     from planted.models import Model
@@ -45,11 +46,13 @@ def command(
     sample = model.sample(rng=seed, workers=workers)
     graph, classes = numbered_for(sample.graph, path, format=file_format), class_count(sample.labels)
     write_graph(graph, path, format=file_format)
-    if truth is not None:
-        write_solution(sample.labels, truth, graph=graph, cliques=model.cliques)
     record = {"model": click.get_current_context().params["name"], **asdict(model), "seed": seed}
-    record |= {"vertices": graph.n, "edges": graph.edge_count, "classes": classes, "graph": path, "truth": truth}
+    record |= {"vertices": graph.n, "edges": graph.edge_count, "classes": classes, "graph": path, "truth": None}
     lines = [f"{path}: {size_text(graph.n, graph.edge_count)}, from {model} with --seed {seed}"]
-    if truth is not None:
-        lines.append(f"{truth}: {counted(classes, 'planted clique' if model.cliques else 'planted color')}")
-    output.emit(record, lines, as_json=as_json, to_stderr="-" in (path, truth))
+    try:
+        if truth is not None:
+            write_solution(sample.labels, truth, graph=graph, cliques=model.cliques)
+            record["truth"] = truth
+            lines.append(f"{truth}: {counted(classes, 'planted clique' if model.cliques else 'planted color')}")
+    finally:  # If that fails, only the seed can bring the answer back.
+        output.emit(record, lines, as_json=as_json, to_stderr=is_stdout(path) or is_stdout(truth))
