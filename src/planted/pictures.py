@@ -1,5 +1,6 @@
 """The adjacency matrix, before and after sorting by class."""
 
+import math
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -7,6 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from planted.graph import Graph, GraphLike, as_graph, bits
+from planted.graph.neighbors import pieces
+from planted.graph.partitions import class_count, grouped
 from planted.runtime.files import PathLike, replacing
 from planted.runtime.jit import Array
 
@@ -16,6 +19,9 @@ if TYPE_CHECKING:
 FORMATS = ("png", "pdf", "svg")
 _PIXELS = 700
 _ROWS_A_PIXEL = 8
+_FEWEST_CELLS = 100
+_EDGES_A_CELL = 16  # In the mean. With fewer, the noise of a sparse graph hides its blocks.
+_DARKEST_SHARE = 0.005  # Of the cells with edges. Without this cap, a few hubs would leave all the rest white.
 
 
 def _shades(graph: Graph, order: Array) -> Array:
@@ -30,16 +36,54 @@ def _shades(graph: Graph, order: Array) -> Array:
     return np.array(rows)
 
 
+def _sparse_shades(graph: Graph, order: Array) -> Array:
+    """The density of edges in each cell of a grid over the matrix in the given order. The fewer edges, the coarser."""
+    side = min(_PIXELS, graph.n, max(_FEWEST_CELLS, math.isqrt(2 * graph.edge_count // _EDGES_A_CELL)))
+    cells, counts = np.empty(graph.n, np.uint16), np.zeros(side**2)
+    cells[order] = np.arange(graph.n) * side // graph.n
+    starts, ends = graph.neighbor_lists()
+    for start, stop in pieces(starts):
+        rows = np.repeat(side * cells[start:stop].astype(np.int64), np.diff(starts[start : stop + 1]))
+        counts += np.bincount(rows + cells[ends[starts[start] : starts[stop]]], minlength=side**2)
+    widths = np.bincount(cells)
+    return counts.reshape(side, side) / np.outer(widths, widths)
+
+
+def _class_numbers(labels: ArrayLike) -> Array:
+    """Labels of any kind as integers in the same order, negative for no class."""
+    labels = np.asarray(labels)
+    if labels.dtype.kind in "iu":
+        return labels
+    return np.where(labels < 0, -1, np.unique(labels, return_inverse=True)[1])
+
+
+def _by_class(labels: Array) -> Array:
+    """The vertices class by class, the largest first, and then those in no class."""
+    bounds, members = grouped(labels)
+    sizes = np.diff(bounds)
+    ranks = np.full(len(labels), len(sizes))
+    ranks[members] = np.repeat(np.argsort(np.argsort(-sizes, kind="stable")), sizes)
+    return grouped(ranks)[1]
+
+
 def draw_adjacency(graph: GraphLike, ax: "Axes", *, labels: ArrayLike | None = None) -> None:
-    """Draw the adjacency matrix onto `ax`, dark for an edge. With `labels`, sort the vertices, largest class first."""
+    """Draw the adjacency matrix onto `ax`, dark for an edge. With `labels`, sort the vertices, largest class first.
+
+    A large matrix is drawn as a grid of cells, shaded by their density of edges. For a sparse graph that takes linear
+    time, and the shades go by the square root of the density, so that hubs and thin parts both show.
+    """
+    from matplotlib.colors import Normalize, PowerNorm
+
     graph = as_graph(graph)
-    order = np.arange(graph.n)
-    if labels is not None:
-        values, classes, sizes = np.unique(labels, return_inverse=True, return_counts=True)
-        order = np.lexsort((classes, -sizes[classes], values[classes] < 0))
+    order = np.arange(graph.n) if labels is None else _by_class(_class_numbers(labels))
+    if len(order) != graph.n:
+        raise ValueError(f"labels must have one entry for each of the {graph.n} vertices, got {len(order)}")
     if graph.n:
-        shades = _shades(graph, order)
-        ax.imshow(shades, cmap="Blues", vmin=0, vmax=shades.max() or 1, extent=(0, graph.n, graph.n, 0))
+        shades = _sparse_shades(graph, order) if graph.sparse else _shades(graph, order)
+        scale = Normalize(0, shades.max() or 1)
+        if graph.sparse and graph.edge_count:
+            scale = PowerNorm(0.5, 0, np.quantile(shades[shades > 0], 1 - _DARKEST_SHARE))
+        ax.imshow(shades, cmap="Blues", norm=scale, extent=(0, graph.n, graph.n, 0))
     ax.set(xticks=[], yticks=[])
 
 
@@ -62,6 +106,6 @@ def save_before_and_after(graph: GraphLike, labels: ArrayLike, path: PathLike) -
     draw_adjacency(graph, before)
     draw_adjacency(graph, after, labels=labels)
     before.set_title(f"As given: {graph.n:,} vertices, {graph.edge_count:,} edges")
-    after.set_title(f"Sorted into {len(np.unique(labels)):,} classes")
+    after.set_title(f"Sorted into {class_count(_class_numbers(labels)):,} classes")
     with replacing(path) as stream:
         figure.savefig(stream, format=kind)

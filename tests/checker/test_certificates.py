@@ -1,17 +1,16 @@
 import copy
-import hashlib
 import json
 import random
 from functools import cache
 
 import networkx as nx
-import numpy as np
 import pytest
 from oracles import chromatic_number, clique_number, from_networkx
 from refutation_oracles import random_graph
 
 from planted.checker import check_certificate
-from planted.checker.certificates import fingerprint, make_certificate
+from planted.checker.certificates import make_certificate
+from planted.checker.proofs import matrices
 from planted.graph import Graph
 from planted.refutation import METHODS, clique_bound, lower_bound
 from planted.runtime.budget import Budget
@@ -142,13 +141,13 @@ def test_forged_proofs_about_the_pentagon_are_refused(quantity, claim, proof, ca
 def test_a_second_claim_or_another_version_is_refused():
     document = certificate("clique", True, False)
     assert "two claims" in check_certificate(GRAPH, document | {"lower_bound": 99}).reason
-    assert "version 2" in check_certificate(GRAPH, document | {"version": 2}).reason
+    assert "version 3" in check_certificate(GRAPH, document | {"version": 3}).reason
 
 
 @pytest.mark.parametrize("method", ["theta", "weights", "branch"])
 def test_a_check_that_runs_out_of_time_is_not_valid(method):
     verdict = check_certificate(GRAPH, certificate(method, False, False), Budget(time_limit=0))
-    assert not verdict.valid and "time limit" in verdict.reason
+    assert not verdict.valid and not verdict.decided and "time limit" in verdict.reason
 
 
 def test_a_slow_check_says_so_beforehand_and_shows_progress():
@@ -180,8 +179,15 @@ def test_a_failed_allocation_decides_nothing(monkeypatch):
     assert not verdict.valid and "ran out of memory" in verdict.reason
 
 
-@pytest.mark.parametrize("n", [0, 1, 63, 64, 65])
-def test_the_fingerprint_is_the_documented_hash(n):
-    graph = random_graph(n, 0.5, 0)
-    packed = np.packbits(graph.to_numpy(), axis=1, bitorder="little")
-    assert fingerprint(graph) == hashlib.sha256(packed.tobytes()).hexdigest()
+@pytest.mark.filterwarnings("ignore:the check of this certificate")
+@pytest.mark.parametrize("stage", ["reading", "factoring"])
+def test_a_matrix_is_not_read_or_factored_past_an_interrupt(stage, monkeypatch):
+    graph, calls = Graph.from_edges(3000, [(0, 1), (1, 2)]), []
+    proof = {"kind": "hoffman", "diagonal": 9, "on_edges": [1, 2], "vector": 1}
+    if stage == "factoring":  # This kind reads no block before it is factored.
+        proof = {"kind": "lovasz", "diagonal": 9000, "on_edges": 0, "off_edges": 1}
+    block = matrices._Matrix._block
+    monkeypatch.setattr(matrices._Matrix, "_block", lambda *arguments: calls.append(1) or block(*arguments))
+    monkeypatch.setattr(Budget, "stopped_by", property(lambda _: "interrupt" if len(calls) >= 2 else None))
+    verdict = check_certificate(graph, make_certificate(graph, "chromatic_number", 1, "x", proof), Budget(workers=1))
+    assert not verdict.decided and "interrupted" in verdict.reason and len(calls) == 2

@@ -1,22 +1,21 @@
 """The certificate: a claim about one graph, and a proof of it. docs/certificates.md describes the format."""
 
-import hashlib
-import weakref
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from planted.checker.fields import Fields
+from planted.checker.fields import CutShort, Fields
 from planted.checker.proofs import read_proof
+from planted.checker.proofs.base import Proof
+from planted.checker.subjects import describe, in_stated_order
 from planted.checker.verdict import Verdict
-from planted.graph import Graph, bits
+from planted.graph import Graph
+from planted.graph.complements import Complement
+from planted.graph.limits import MAX_VERTICES
 from planted.runtime.budget import Budget
+from planted.runtime.memory import NotEnoughMemory
 
 FORMAT = "planted-certificate"
-VERSION = 1
-
-_fingerprints: dict[int, str] = {}  # Of live graphs, for writing certificates. A check always hashes afresh.
+VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -46,23 +45,25 @@ QUANTITIES = {
 }
 
 
-def fingerprint(graph: Graph) -> str:
-    """The SHA-256 of the adjacency matrix: row by row, ⌈n/8⌉ bytes a row, with vertex v at bit v % 8 of byte v // 8."""
-    digest, step = hashlib.sha256(), bits.rows_per_piece(graph.rows)
-    for start in range(0, graph.n, step):
-        digest.update(graph.rows[start : start + step].view(np.uint8)[:, : -(-graph.n // 8)].tobytes())
-    return digest.hexdigest()
+@dataclass(frozen=True)
+class Certificate:
+    """A certificate that has been read and matched to its graph. Its proof is still to be checked.
+
+    ``proof.whole`` is the graph as the proof sees it: in the certificate's order of the vertices, under the user's
+    names, and complemented if the quantity is about cliques.
+    """
+
+    quantity: Quantity
+    claim: int
+    proof: Proof
 
 
 def make_certificate(graph: Graph, quantity: str, bound: int, method: str, proof: dict[str, Any]) -> dict[str, Any]:
-    """The document that claims `bound` for the `quantity` of `graph`."""
-    if id(graph) not in _fingerprints:
-        _fingerprints[id(graph)] = fingerprint(graph)
-        weakref.finalize(graph, _fingerprints.pop, id(graph), None)
+    """The document that claims `bound` for the `quantity` of `graph`, by a `proof` in the graph's own positions."""
     return {
         "format": FORMAT,
         "version": VERSION,
-        "graph": {"vertices": graph.n, "sha256": _fingerprints[id(graph)]},
+        "graph": describe(graph),
         "quantity": quantity,
         QUANTITIES[quantity].claim: bound,
         "method": method,
@@ -70,38 +71,43 @@ def make_certificate(graph: Graph, quantity: str, bound: int, method: str, proof
     }
 
 
+def read_certificate(graph: Graph, document: Any, budget: Budget | None = None) -> Certificate:
+    """Read parsed JSON as a certificate about `graph`. ValueError names any fault short of a proof that fails."""
+    fields = Fields(document, "a certificate", budget)
+    fields.text("format", [FORMAT])
+    if (version := fields.integer("version", 1, 2**31)) > VERSION:
+        raise ValueError(f"the certificate has version {version}, and this checker reads versions up to {VERSION}")
+    graph = in_stated_order(graph, fields.part("graph"), version)
+    fields.text("method")
+    quantity = QUANTITIES[fields.text("quantity", QUANTITIES)]
+    if "lower_bound" in fields and "upper_bound" in fields:
+        raise ValueError("the certificate makes two claims, and has one proof")
+    claim = fields.integer(quantity.claim, 0, MAX_VERTICES)
+    proof = read_proof(Complement(graph) if quantity.cliques else graph, fields.part("proof"), upper=quantity.upper)
+    if claim < proof.bound if quantity.upper else claim > proof.bound:
+        raise ValueError(f"the certificate claims {claim}, and its proof gives at best {proof.bound}")
+    return Certificate(quantity, claim, proof)
+
+
 def _undecided(cause: str) -> Verdict:
     return Verdict(False, f"the check {cause}, so the certificate is neither confirmed nor disproved", decided=False)
 
 
-def _check(graph: Graph, fields: Fields, budget: Budget) -> Verdict:
-    fields.text("format", [FORMAT])
-    if (version := fields.integer("version", 0, 2**31)) != VERSION:
-        return Verdict(False, f"the certificate has version {version}, and this checker reads version {VERSION}")
-    subject = fields.part("graph")
-    if subject.integer("vertices", 0, bits.MAX_VERTICES) != graph.n or subject.text("sha256") != fingerprint(graph):
-        return Verdict(False, "the certificate is for another graph, or for another order of its vertices")
-    fields.text("method")
-    quantity = QUANTITIES[fields.text("quantity", QUANTITIES)]
-    if "lower_bound" in fields and "upper_bound" in fields:
-        return Verdict(False, "the certificate makes two claims, and has one proof")
-    claim = fields.integer(quantity.claim, 0, bits.MAX_VERTICES)
-    proof = read_proof(graph.complement() if quantity.cliques else graph, fields.part("proof"), upper=quantity.upper)
-    if claim < proof.bound if quantity.upper else claim > proof.bound:
-        return Verdict(False, f"the certificate claims {claim}, and its proof gives at best {proof.bound}")
-    outcome = proof.check(budget, announce=True)
+def _check(graph: Graph, document: Any, budget: Budget) -> Verdict:
+    certificate = read_certificate(graph, document, budget)
+    outcome = certificate.proof.check(budget, announce=True)
     if outcome.proved:
-        return Verdict(True, quantity.statement(claim))
+        return Verdict(True, certificate.quantity.statement(certificate.claim))
     if budget.exhausted and not outcome.counterexamples:
-        return _undecided("was interrupted" if budget.stopped_by == "interrupt" else "reached the time limit")
-    return Verdict(False, proof.fault)
+        raise CutShort
+    return Verdict(False, certificate.proof.fault)
 
 
 def check_certificate(graph: Graph, document: Any, budget: Budget | None = None) -> Verdict:
     """Check a certificate, given as parsed JSON, in exact arithmetic. Nothing in it is trusted.
 
-    Cliques and partitions take n² steps and matrices n³. Proofs by weights or branching take an exhaustive search; a
-    warning says so when it will be slow. A check that the budget cuts short is never valid.
+    Cliques and partitions take linear time and matrices n³. Some proofs take an exhaustive search; a warning says so
+    when it will be slow. A check that the budget or a lack of memory cuts short is neither valid nor `decided`.
 
     Examples
     --------
@@ -112,9 +118,14 @@ def check_certificate(graph: Graph, document: Any, budget: Budget | None = None)
     >>> check_certificate(triangle, document | {"lower_bound": 4}).reason
     'the certificate claims 4, and its proof gives at best 3'
     """
+    budget = budget or Budget()
     try:
-        return _check(graph, Fields(document, "a certificate"), budget or Budget())
-    except ValueError as error:
-        return Verdict(False, str(error))
+        return _check(graph, document, budget)
+    except CutShort:
+        return _undecided("was interrupted" if budget.stopped_by == "interrupt" else "reached the time limit")
+    except NotEnoughMemory as error:
+        return _undecided(f"could not be made ({error})")
     except MemoryError:
         return _undecided("ran out of memory")
+    except ValueError as error:
+        return Verdict(False, str(error))

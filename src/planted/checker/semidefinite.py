@@ -44,6 +44,8 @@ def is_semidefinite(block: Callable[[slice, slice], Array], n: int, largest: int
         return block(rows, columns) * scale - factor[rows, : columns.start] @ factor[columns, : columns.start].T
 
     def eliminate(columns: slice, inverse: Array, rows: slice) -> Array:
+        if budget.exhausted:
+            return np.full(len(inverse), np.inf)  # A block that was skipped can never pass.
         rest = remainder(rows, columns)
         factor[rows, columns] = np.rint(rest @ inverse.T)
         sizes = np.abs(rest - factor[rows, columns] @ factor[columns, columns].T)
@@ -62,11 +64,13 @@ def is_semidefinite(block: Callable[[slice, slice], Array], n: int, largest: int
             except np.linalg.LinAlgError:
                 return False
             factor[columns, columns] = np.rint(corner)
+            done_rows = factor[columns, : columns.stop]
+            if not (np.einsum("ij,ij->i", done_rows, done_rows) <= _ROW_NORM_LIMIT).all():
+                return False
             rest -= factor[columns, columns] @ factor[columns, columns].T
             diagonal[columns] = rest.diagonal()
             np.fill_diagonal(rest, 0)
             off_diagonal[columns] += np.abs(rest).sum(axis=1)
             if below := spans[done + 1 :]:
                 off_diagonal[columns] += sum(budget.map(partial(eliminate, columns, np.linalg.inv(corner)), below))
-    exact = (np.einsum("ij,ij->i", factor, factor) <= _ROW_NORM_LIMIT).all()
-    return bool(exact and (off_diagonal <= diagonal).all())
+    return bool((off_diagonal <= diagonal).all())

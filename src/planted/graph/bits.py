@@ -6,7 +6,7 @@ import numpy as np
 
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array, kernel
-from planted.runtime.memory import aligned_zeros, require_memory
+from planted.runtime.memory import NotEnoughMemory, aligned_zeros, require_memory
 from planted.runtime.vectors import LANES, lane_sum, load, popcount, splat, store
 
 MAX_VERTICES = 250_000
@@ -26,7 +26,7 @@ def word_count(n: int) -> int:
 def zero_rows(n: int) -> Array:
     """The bit matrix of `n` vertices and no edges; ValueError, before allocating, if it cannot be held."""
     if not 0 <= n <= MAX_VERTICES:
-        raise ValueError(
+        raise NotEnoughMemory(
             f"this needs a matrix of n² bits, one for each pair of vertices, which is limited to {MAX_VERTICES:,} "
             f"vertices; the graph has {n:,}"
         )

@@ -108,6 +108,13 @@ def to_rows(lists: NeighborLists) -> Array:
     return rows
 
 
+def some_rows(lists: NeighborLists, start: int, stop: int) -> Array:
+    """The rows from `start` to `stop` of that matrix."""
+    rows = np.zeros((stop - start, bits.word_count(len(lists.starts) - 1)), np.uint64)
+    _set_bits(lists.starts[start:], lists.ends, rows)
+    return rows
+
+
 def edge_blocks(lists: NeighborLists, lower: bool) -> Iterator[Array]:
     """As `Graph.edge_blocks`."""
     starts, ends = lists

@@ -44,7 +44,7 @@ class Proof(ABC):
             raise ValueError('an upper bound must cover the whole graph, so its proof cannot have "vertices"')
         else:
             self.vertices = fields.integers("vertices", 0, graph.n - 1)
-            if len(set(self.vertices.tolist())) < len(self.vertices):
+            if not np.diff(np.sort(self.vertices)).all():
                 raise ValueError('"vertices" lists a vertex twice')
         self.n = len(self.vertices)
         self._read(fields)

@@ -2,6 +2,7 @@
 
 import math
 import operator
+from collections.abc import Iterator
 from fractions import Fraction
 
 import numpy as np
@@ -19,9 +20,9 @@ MAX_ENTRY = 2**30
 """The largest size of a matrix entry."""
 
 MAX_COORDINATE = 2**14
-"""The largest size of a vector entry. With at most 2^18 vertices, a matrix times a vector then fits an int64."""
+"""The largest size of a vector entry. A bit matrix has under 2^18 vertices, so M times a vector fits an int64."""
 
-_ROWS_AT_ONCE = 256
+_ENTRIES_AT_ONCE = 1 << 20
 
 
 class _Matrix(Proof):
@@ -34,19 +35,30 @@ class _Matrix(Proof):
         self.graph, self.elsewhere = self._subgraph(), elsewhere
         self.diagonal = fields.integer("diagonal", 1, MAX_ENTRY)
         values = fields.integers("on_edges", -MAX_ENTRY, MAX_ENTRY, self.graph.edge_count)
-        least, most = (int(values.min()), int(values.max())) if len(values) else (0, 0)
+        constant = values.strides == (0,)  # One integer stood for the list.
+        distinct = values[:1] if constant else values
+        least, most = (int(distinct.min()), int(distinct.max())) if len(values) else (0, 0)
         self.largest = max(self.diagonal, -elsewhere, -least, most)
-        self.on_edges = np.broadcast_to(np.int64(most), (self.n, self.n))
+        self._on_every_edge, self._triangle = most, None
         if least < most:
-            require_memory(10 * self.n**2, f"a matrix of {self.n:,} vertices")
-            triangle = np.zeros((self.n, self.n), np.int32)
-            triangle[np.triu(self.graph.to_numpy())] = values
-            self.on_edges = triangle + triangle.T
+            require_memory(12 * self.n**2, f"checking a matrix of {self.n:,} vertices")
+            self._triangle = np.zeros((self.n, self.n), np.int32)
+            for rows in self._strips(fields):
+                later = np.triu(bits.unpack(self.graph.rows[rows], self.n), rows.start)
+                self._triangle[rows][later], values = np.split(values, [np.count_nonzero(later)])
+
+    def _strips(self, fields: Fields) -> Iterator[slice]:
+        """The rows, a few milliseconds of work at a time, for as long as the budget lasts."""
+        for start in range(0, self.n, step := max(1, _ENTRIES_AT_ONCE // max(1, self.n))):
+            if start:
+                fields.heed_budget()
+            yield slice(start, min(self.n, start + step))
 
     def _block(self, rows: slice, columns: slice) -> Array:
         words = self.graph.rows[rows, columns.start // 64 : -(-columns.stop // 64)]  # Blocks start on a whole word.
-        adjacent = bits.unpack(words, columns.stop - columns.start)
-        block = np.where(adjacent, self.on_edges[rows, columns], np.int64(self.elsewhere))
+        adjacent, above = bits.unpack(words, columns.stop - columns.start), self._triangle
+        on_edges = self._on_every_edge if above is None else above[rows, columns] + above[columns, rows].T
+        block = np.where(adjacent, on_edges, np.int64(self.elsewhere))
         both = np.arange(max(rows.start, columns.start), min(rows.stop, columns.stop))
         block[both - rows.start, both - columns.start] = self.diagonal
         return block
@@ -65,8 +77,7 @@ class Hoffman(_Matrix):
         self._read_matrix(fields, 0)
         x = fields.integers("vector", -MAX_COORDINATE, MAX_COORDINATE, self.n)
         form = 0
-        for start in range(0, self.n, _ROWS_AT_ONCE):
-            rows = slice(start, min(self.n, start + _ROWS_AT_ONCE))
+        for rows in self._strips(fields):
             form += sum(map(operator.mul, x[rows].tolist(), (self._block(rows, slice(0, self.n)) @ x).tolist()))
         self.ratio = Fraction(form, self.diagonal * max(1, int(x @ x)))
         self.bound = math.ceil(self.ratio)

@@ -6,8 +6,15 @@ from planted.checker.fields import Fields
 from planted.checker.proofs.base import Proof
 from planted.checker.solutions import check_partition, check_sets
 from planted.checker.verdict import Outcome
+from planted.graph import Graph
+from planted.graph.complements import Complement
 from planted.graph.partitions import class_count
 from planted.runtime.budget import Budget
+
+
+def _as_stored(graph: Graph) -> tuple[Graph, bool]:
+    """A graph that is at hand, and whether the cliques of `graph` are its cliques or else its independent sets."""
+    return (graph.original, False) if isinstance(graph, Complement) else (graph, True)
 
 
 class Clique(Proof):
@@ -19,7 +26,8 @@ class Clique(Proof):
         self.bound = self.n
 
     def check(self, budget: Budget, *, work_limit: float = math.inf, announce: bool = False) -> Outcome:
-        return Outcome(check_sets(self.whole, [self.vertices], cliques=True).valid)
+        graph, cliques = _as_stored(self.whole)
+        return Outcome(check_sets(graph, [self.vertices], cliques=cliques).valid)
 
 
 class Partition(Proof):
@@ -32,4 +40,5 @@ class Partition(Proof):
         self.bound = class_count(self.labels)
 
     def check(self, budget: Budget, *, work_limit: float = math.inf, announce: bool = False) -> Outcome:
-        return Outcome(check_partition(self.whole, self.labels, cliques=True).valid)
+        graph, cliques = _as_stored(self.whole)
+        return Outcome(check_partition(graph, self.labels, cliques=cliques).valid)
