@@ -20,6 +20,8 @@ DAY = 86_400
 SLOW = 5 * SECOND
 """A check that takes more work than this warns first."""
 
+_MOMENT = 2 * SECOND  # A search that has taken this much work may take any amount more.
+
 
 class Proof(ABC):
     """A proof about `graph`, read from `fields`.
@@ -65,10 +67,30 @@ class Proof(ABC):
         """Decide the proof. A search gives up past `work_limit`. With `announce`, a slow check warns first."""
 
     def steps(self, budget: Budget, *, work_limit: float = math.inf) -> Steps[Outcome]:
-        """`check`, as steps that can be paused."""
-        outcome = self.check(budget, work_limit=work_limit)
-        yield outcome.work
-        return outcome
+        """`check`, as steps that can be paused. The work of the last step is only in the outcome."""
+        yield from ()
+        return self.check(budget, work_limit=work_limit)
+
+
+class PausableSearch(Proof):
+    """A proof by an exhaustive search that is written as `steps`, and whose length cannot be foreseen."""
+
+    def check(self, budget: Budget, *, work_limit: float = math.inf, announce: bool = False) -> Outcome:
+        steps, work = self.steps(budget), 0.0
+        while work < work_limit:
+            budget.report("exhaustive search", work)
+            try:
+                work += next(steps)
+            except StopIteration as end:
+                return end.value
+            if announce and work > _MOMENT:
+                warn_of_cost(f"is an exhaustive search of {self.n:,} vertices, and its length cannot be foreseen")
+                announce = False
+        return Outcome(False, [], work)
+
+    @abstractmethod
+    def steps(self, budget: Budget, *, work_limit: float = math.inf) -> Steps[Outcome]:
+        """The search. It must end, unproved, when the budget runs out."""
 
 
 def duration(work: float, budget: Budget) -> str:

@@ -3,14 +3,14 @@
 import math
 
 from planted.checker.fields import Fields
-from planted.checker.proofs.base import SLOW, Proof, warn_of_cost
+from planted.checker.proofs.base import PausableSearch
 from planted.checker.sparse_cliques import CliqueSearch
 from planted.checker.verdict import Outcome
 from planted.runtime.budget import Budget
 from planted.runtime.effort import Steps
 
 
-class Degeneracy(Proof):
+class Degeneracy(PausableSearch):
     """No independent set has more than `limit` vertices, by exhaustive search of the complement for a clique."""
 
     fault = "the search found a set that is larger than the limit of the proof"
@@ -21,21 +21,9 @@ class Degeneracy(Proof):
     def steps(self, budget: Budget, *, work_limit: float = math.inf) -> Steps[Outcome]:
         search, total = CliqueSearch(self.whole.complement(), self.bound), 0.0
         while search.best is None and not search.finished and total <= work_limit and not budget.exhausted:
-            budget.report("exhaustive search", search.searched, search.roots)
             work = search.step(budget)
             total += work
             yield work
         if search.best is not None:
             return Outcome(False, [search.best], total)
         return Outcome(search.finished, [], total)
-
-    def check(self, budget: Budget, *, work_limit: float = math.inf, announce: bool = False) -> Outcome:
-        steps, total = self.steps(budget, work_limit=work_limit), 0.0
-        while True:
-            try:
-                total += next(steps)
-            except StopIteration as end:
-                return end.value
-            if announce and total > SLOW:
-                announce = False
-                warn_of_cost(f"is an exhaustive search of {self.n:,} vertices, and its length cannot be foreseen")
