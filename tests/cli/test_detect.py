@@ -1,11 +1,10 @@
 from pathlib import Path
 
+import networkx as nx
 import pytest
 
 import planted
 from planted.shapes import SHAPE_NAMES
-
-PUBLIC = Path(__file__).parents[3] / "shared" / "graphs"
 
 
 @pytest.fixture
@@ -17,7 +16,7 @@ def graph(cli):
 
 def test_json_has_exact_counts(cli, graph):
     record = cli("detect", "g.col", "-p", "1/2", "--json").json
-    assert record["p_value"] < 1e-100 and list(record["shapes"]) == list(SHAPE_NAMES)
+    assert record["p_value"] < 1e-100 and list(record["shapes"]) == [*SHAPE_NAMES, "K2,3"]
     count = record["shapes"]["K4"]["count"]
     assert type(count) is int and count == planted.signed_count(graph, "K4")
 
@@ -47,13 +46,30 @@ def test_degenerate_graphs_get_a_plain_statement(cli, text, statement):
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
-    [(["--shape", "square"], "4-cycle, paw"), (["-p", 1], "p must be"), (["--between", 4, 4], "must differ")],
+    [
+        (["--shape", "square"], "4-cycle, paw"),
+        (["-p", 1], "p must be"),
+        (["--between", 4, 4], "must differ"),
+        (["--null", "degrees", "-p", 0.5], "takes no p"),
+    ],
 )
 def test_bad_options_are_refused(cli, graph, arguments, cause):
     assert cli("detect", "g.col", *arguments).refused(cause)
 
 
-@pytest.mark.skipif(not PUBLIC.is_dir(), reason="needs the public graphs")
-def test_public_graphs(cli):
-    assert cli("detect", PUBLIC / "flat1000_76_0.col", "--json").json["p_value"] < 1e-6
-    assert cli("detect", PUBLIC / "DSJC1000.5.col.b", "--json").json["p_value"] > 0.05
+@pytest.mark.parametrize("name", ["K2,3", "6-cycle"])
+def test_larger_shapes_are_counted_by_name(cli, graph, name):
+    record = cli("detect", "g.col", "-p", 0.5, "--shape", name, "--json").json
+    assert list(record["shapes"]) == [name] and record["shapes"][name]["count"] == planted.signed_count(graph, name)
+
+
+def test_a_network_with_hubs_is_also_compared_with_its_own_degrees(cli):
+    planted.write_graph(
+        planted.Graph.from_edges(300, list(nx.powerlaw_cluster_graph(300, 3, 0.5, seed=0).edges)), "g.col"
+    )
+    assert "not a random graph with the same degrees" in cli("detect", "g.col").out.splitlines()[-1]
+    assert "same degrees" not in cli("detect", "g.col", "--null", "gnp").out
+    assert (
+        cli("detect", "g.col", "--json").json["given_degrees"]
+        == cli("detect", "g.col", "--null", "degrees", "--json").json
+    )

@@ -1,11 +1,12 @@
 import math
 
+import networkx as nx
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from strategies import both_storages
 
-from planted.counts import adjacency_product, common_neighbor_counts, extreme_eigenvalues_estimate, spectrum
-from planted.counts.sparse import adjacency_matrix
+from planted.counts import adjacency_product, common_neighbor_counts, extreme_eigenvalues_estimate, products
 from planted.graph import Graph
 from planted.models import ErdosRenyi, PlantedColoring
 from planted.runtime.budget import Budget
@@ -22,7 +23,7 @@ def test_common_neighbors_match_the_matrix_square(n):
 
 @pytest.mark.parametrize("n", SIZES)
 def test_products_match_the_dense_matrix(n, monkeypatch):
-    monkeypatch.setattr(spectrum, "_ROWS_PER_TABLE", 400)
+    monkeypatch.setattr(products, "_ROWS_PER_TABLE", 400)
     graph = ErdosRenyi(n).sample(rng=0).graph
     scales = np.append(0, np.logspace(-20, 20, 20))
     vectors = (np.random.default_rng(0).standard_normal((n, 21)) * scales).astype(np.float32)
@@ -38,10 +39,20 @@ def test_a_product_of_one_sign_does_not_overflow():
     assert_allclose(adjacency_product(complete, np.ones((500, 2))), 499, rtol=1e-6)
 
 
-@pytest.mark.parametrize("n", SIZES)
-def test_the_sparse_matrix_is_the_adjacency_matrix(n):
-    graph = ErdosRenyi(n, p=0.02).sample(rng=0).graph
-    assert_array_equal(adjacency_matrix(graph).toarray(), graph.to_numpy())
+def test_awkward_graphs_have_the_products_of_their_dense_matrix():
+    for reference, graph in both_storages():
+        adjacency = nx.to_numpy_array(reference, range(graph.n))
+        vectors = np.random.default_rng(0).standard_normal((graph.n, 19))
+        assert_allclose(adjacency_product(graph, vectors), adjacency @ vectors, atol=1e-5)
+        assert_allclose(adjacency_product(graph, vectors[:, 3]), adjacency @ vectors[:, 3], atol=1e-5)
+        assert_array_equal(common_neighbor_counts(graph, range(graph.n)), adjacency @ adjacency)
+
+
+def test_a_star_too_large_for_a_bit_matrix_has_its_known_eigenvalues():
+    n = 300_000
+    star = Graph.from_edges(n, np.column_stack([np.zeros(n - 1, int), np.arange(1, n)]))
+    root = math.sqrt((n - 1) / 1e-15)
+    assert_allclose(extreme_eigenvalues_estimate(star, p=1e-15), [-root, root], rtol=1e-6)
 
 
 @pytest.mark.parametrize(

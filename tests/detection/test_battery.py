@@ -9,8 +9,18 @@ from scipy.stats import binom
 
 from planted.detection import battery, detect, signed_count
 from planted.graph import Graph
-from planted.models import CorrectedColoring, ErdosRenyi, FlatColoring, PlantedClique, PlantedColoring, QuietColoring
+from planted.models import (
+    CorrectedColoring,
+    ErdosRenyi,
+    FlatColoring,
+    PlantedClique,
+    PlantedColoring,
+    QuietColoring,
+    WhitenedColoring,
+)
 from planted.shapes import SHAPE_NAMES
+
+SHAPES = (*SHAPE_NAMES, "K2,3")
 
 
 @pytest.mark.parametrize(("n", "p"), [(6, 0.5), (12, 0.5), (30, 0.1), (30, 0.5), (100, 0.01)])
@@ -39,6 +49,11 @@ def test_plantings_are_flagged_and_their_leak_is_named(model, p, leak):
     assert f"signed {result.giveaway} count" in result.verdict and leak in result.verdict
 
 
+def test_k23_exposes_a_whitened_planting():
+    result = detect(WhitenedColoring(600, 27).sample(rng=0).graph)
+    assert result.giveaway == "K2,3" and result.p_value < 0.001
+
+
 def test_a_clique_shows_in_the_top_eigenvalue_only():
     result = detect(PlantedClique(600, 55).sample(rng=0).graph)
     assert result.eigenvalues["top"].p_value < 1e-9 < 0.01 < result.eigenvalues["bottom"].p_value
@@ -54,11 +69,11 @@ def test_the_table_holds_the_signed_counts_and_the_exact_edge_tail():
     graph = ErdosRenyi(40, p=0.45).sample(rng=0).graph
     result = detect(graph, p=0.5)
     assert {name: test.count for name, test in result.shapes.items()} == {
-        name: signed_count(graph, name) for name in SHAPE_NAMES
+        name: signed_count(graph, name) for name in SHAPES
     }
     assert result.shapes["triangle"].z == pytest.approx(result.shapes["triangle"].count / math.comb(40, 3) ** 0.5)
     assert result.shapes["edge"].p_value == pytest.approx(2 * binom.cdf(graph.edge_count, 780, 0.5))
-    assert (result.tests, detect(graph).tests) == (12, 11)
+    assert (result.tests, detect(graph).tests) == (13, 12)
 
 
 def test_one_chance_triangle_in_a_sparse_graph_is_no_more_surprising_than_it_is_rare():
@@ -74,7 +89,7 @@ def test_every_tiny_graph_gets_finite_answers():
             result = detect(Graph.from_edges(len(small), list(small.edges)), p=p)
             json.dumps(asdict(result), allow_nan=False)
             assert 0 < result.p_value <= 1
-            assert set(SHAPE_NAMES) - set(result.shapes) == set(result.left_out) - {"eigenvalues"}
+            assert set(SHAPES) - set(result.shapes) == set(result.left_out) - {"eigenvalues", "Bethe Hessian"}
 
 
 def test_empty_and_complete_graphs_get_a_plain_statement():
@@ -90,7 +105,7 @@ def test_costly_shapes_are_left_out_unless_asked_for(monkeypatch):
     graph = ErdosRenyi(40).sample(rng=0).graph
     assert set(detect(graph).left_out) == {"K4", "5-cycle"}
     assert list(detect(graph, shapes=["K4"]).shapes) == ["K4"]
-    monkeypatch.setattr(battery, "_SHARED_WORK", 10)
+    monkeypatch.setattr(battery, "_SHARED_WORK", 50)
     assert list(detect(graph).shapes) == ["edge", "2-path", "3-star"] and "eigenvalues" in detect(graph).left_out
     assert not detect(graph, time_limit=1000).left_out
 

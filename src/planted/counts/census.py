@@ -1,96 +1,136 @@
-"""Ordinary counts of small subgraphs, not necessarily induced, as exact integers."""
+"""Exact counts of maps: the ways to send a small shape's vertices to a graph's, not always to distinct ones, so that
+edges go to edges. Every count of copies, signed or not, is a polynomial in these."""
 
-import math
 import weakref
-from typing import TypeAlias
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 
+from planted.counts import walks
 from planted.counts.four_cliques import four_clique_work, four_cliques
-from planted.counts.pieces import exact_sum
-from planted.counts.walks import closed_five_walks, short_walks, walk_work
-from planted.graph import Graph, bits
+from planted.counts.pieces import exact_dot
+from planted.counts.products import neighbor_sums
+from planted.counts.sparse import OPERATIONS_PER_STEP, Ranked
+from planted.graph import Graph
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
+from planted.shapes import Shape, as_shape
 
-Degrees: TypeAlias = tuple[int, ...]
-"""A small graph's positive degrees, in order. They tell apart all subgraphs of K4 and of the 5-cycle."""
-
-_NOTHING, _EDGE, _TWO_EDGES, _TWO_PATH, _THREE_STAR = (), (1, 1), (1, 1, 1, 1), (1, 1, 2), (1, 1, 1, 3)
-_TRIANGLE, _THREE_PATH, _FOUR_CYCLE, _PAW, _DIAMOND = (2, 2, 2), (1, 1, 2, 2), (2, 2, 2, 2), (1, 2, 2, 3), (2, 2, 3, 3)
-_K4, _TWO_PATH_AND_EDGE, _FOUR_PATH, _FIVE_CYCLE = (3, 3, 3, 3), (1, 1, 1, 1, 2), (1, 1, 2, 2, 2), (2, 2, 2, 2, 2)
-
-# One pass yields many counts, so they are kept for as long as their graph lives. A Graph is not hashable.
-_KNOWN: dict[int, dict[Degrees, int]] = {}
+BICLIQUE = "ax ay az bx by bz"
+"""The edges of K2,3."""
 
 
-def _known(graph: Graph) -> dict[Degrees, int]:
-    if id(graph) not in _KNOWN:
-        weakref.finalize(graph, _KNOWN.pop, id(graph), None)
-        _KNOWN[id(graph)] = _from_degrees(graph)
-    return _KNOWN[id(graph)]
+@dataclass
+class _Known:
+    """What has been counted in one graph. One pass yields many counts, so they are kept as long as the graph lives."""
+
+    maps: dict[Shape, int] = field(default_factory=dict)
+    onward: Array | None = None
+    short: walks.ShortWalks | None = None
+    ranked: Ranked | None = None
 
 
-def _from_degrees(graph: Graph) -> dict[Degrees, int]:
-    degrees = graph.degrees()
-    pairs = degrees * (degrees - 1) // 2
-    edges, paths = exact_sum(degrees) // 2, exact_sum(pairs)
-    return {
-        _NOTHING: 1,
-        _EDGE: edges,
-        _TWO_PATH: paths,
-        _TWO_EDGES: math.comb(edges, 2) - paths,
-        _THREE_STAR: exact_sum(pairs * (degrees - 2) // 3),
+_KNOWN: dict[int, _Known] = {}  # A Graph is not hashable.
+
+
+class Census:
+    """Counts in one graph, on its bit matrix or its neighbor lists. Each raises `Unfinished` if the budget runs out."""
+
+    def __init__(self, graph: Graph, budget: Budget) -> None:
+        if id(graph) not in _KNOWN:
+            weakref.finalize(graph, _KNOWN.pop, id(graph), None)
+        self._graph, self._budget, self._known = graph, budget, _KNOWN.setdefault(id(graph), _Known())
+        self._degrees = graph.degrees()
+
+    def maps(self, shape: Shape) -> int:
+        """The maps of a connected shape that merging and deleting can make from a countable one."""
+        if shape not in self._known.maps:
+            self._known.maps[shape] = _formulas()[shape](self)
+        return self._known.maps[shape]
+
+    def work(self, name: str) -> float:
+        """Roughly, the vector operations in the longest pass that a shape needs. For K4 count triangles first."""
+        graph = self._graph
+        if name in ("edge", "2-path", "3-star"):
+            return graph.n
+        length = {"5-cycle": 5, "6-cycle": 6}.get(name, 4)
+        if graph.sparse:
+            ranked = self._ranked()
+            steps = {"K4": ranked.four_clique_steps(self._triangle_estimate()), "K2,3": ranked.biclique_steps}
+            return OPERATIONS_PER_STEP * max(ranked.walk_steps[length], steps.get(name, 0))
+        cliques = four_clique_work(graph, self._triangle_estimate()) if name == "K4" else 0
+        return max(walks.walk_work(graph, length), cliques)
+
+    def _triangle_estimate(self) -> int:
+        if self._known.short is not None:
+            return self.maps(as_shape("triangle")) // 6
+        return 0 if self._graph.sparse else self.maps(as_shape("2-path")) // 6
+
+    def _ranked(self) -> Ranked:
+        if self._known.ranked is None:
+            self._known.ranked = Ranked(self._graph, self._budget)
+        return self._known.ranked
+
+    def _onward(self) -> Array:
+        """The walks of two steps from each vertex."""
+        if self._known.onward is None:
+            self._known.onward = neighbor_sums(self._graph, self._degrees, self._budget)
+        return self._known.onward
+
+    def _short(self) -> walks.ShortWalks:
+        if self._known.short is None and self._graph.sparse:
+            self._known.short = self._ranked().short_walks(self._onward(), self._budget)
+        elif self._known.short is None:
+            self._known.short = walks.short_walks(self._graph, self._budget)
+        return self._known.short
+
+    def _closed_walks(self, length: int) -> int:
+        if self._graph.sparse:
+            return self._ranked().closed_walks(length, self._budget)
+        return walks.closed_walks(self._graph, length, self._budget)
+
+    def _four_cliques(self) -> int:
+        triangles = self.maps(as_shape("triangle")) // 6
+        if self._short().chords == 6 * triangles:  # No edge is on two triangles.
+            return 0
+        if self._graph.sparse:
+            return self._ranked().four_cliques(triangles, self._budget)
+        return four_cliques(self._graph, triangles, self._budget)
+
+    def _third_powers(self) -> int:
+        """Σ C³, by c³ = 6·(c choose 3) + 3c² − 2c off the diagonal."""
+        short, d = self._short(), self._degrees
+        if short.third_powers is not None:
+            return short.third_powers
+        retracing = 3 * short.fourth_powers + exact_dot(d, np.abs(d - 2), np.abs(d - 3)) - 4 * exact_dot(d)
+        return 12 * self._ranked().bicliques(self._budget) + retracing
+
+
+@cache
+def _formulas() -> dict[Shape, Callable[[Census], int]]:
+    """A tree or a triangle with tails is a product, at one vertex, of the walks that start there."""
+    formulas: dict[str, Callable[[Census], int]] = {
+        "ab": lambda c: exact_dot(c._degrees),
+        "ab ac": lambda c: exact_dot(*[c._degrees] * 2),
+        "ab ac ad": lambda c: exact_dot(*[c._degrees] * 3),
+        "ab ac ad ae": lambda c: exact_dot(*[c._degrees] * 4),
+        "ab ac cd": lambda c: exact_dot(c._degrees, c._onward()),
+        "ab ac ad de": lambda c: exact_dot(c._degrees, c._degrees, c._onward()),
+        "ab bc ad de": lambda c: exact_dot(c._onward(), c._onward()),
+        "ab bc ad de ef": lambda c: exact_dot(c._onward(), neighbor_sums(c._graph, c._onward(), c._budget)),
+        "ab bc ca": lambda c: exact_dot(c._short().triangles),
+        "ab bc ca ad": lambda c: exact_dot(c._short().triangles, c._degrees),
+        "ab bc ca ad ae": lambda c: exact_dot(c._short().triangles, c._degrees, c._degrees),
+        "ab bc ca ad de": lambda c: exact_dot(c._short().triangles, c._onward()),
+        "ab bc cd da": lambda c: c._short().fourth_powers,
+        "ab bc cd da ac": lambda c: c._short().chords,
+        "ab bc cd da ae": lambda c: c._short().tails,
+        "ab bc ca ad de ea": lambda c: exact_dot(*[c._short().triangles] * 2),
+        "ab bc cd da ac bd": lambda c: 24 * c._four_cliques(),
+        "ab bc cd de ea": lambda c: c._closed_walks(5),
+        "ab bc cd de ef fa": lambda c: c._closed_walks(6),
+        BICLIQUE: lambda c: c._third_powers(),
     }
-
-
-def _neighbor_sums(graph: Graph, weights: Array, budget: Budget) -> Array:
-    """The adjacency matrix times non-negative integers, one binary digit at a time."""
-    sums = np.zeros(graph.n, np.int64)
-    for bit in range(int(weights.max(initial=0)).bit_length()):
-        sums += bits.count_within(graph.rows, bits.pack(weights >> bit & 1 == 1), budget) << bit
-    return sums
-
-
-def _from_pairs(graph: Graph, known: dict[Degrees, int], budget: Budget) -> dict[Degrees, int]:
-    """Each count is a count of walks, less the walks that repeat a vertex."""
-    walks, degrees = short_walks(graph, budget), graph.degrees()
-    edges, paths, triangles = known[_EDGE], known[_TWO_PATH], walks.cubes // 6
-    others = np.maximum(degrees - 1, 0)
-    onward = _neighbor_sums(graph, others, budget).astype(object)
-    three_paths = exact_sum(others * onward) // 2 - 3 * triangles
-    cycles = (walks.fourth_powers - 2 * edges - 4 * paths) // 8
-    paws = walks.tails // 4 - 6 * triangles
-    forks = (exact_sum(onward * onward) - exact_sum(degrees * others**2)) // 2
-    return {
-        _TRIANGLE: triangles,
-        _THREE_PATH: three_paths,
-        _FOUR_CYCLE: cycles,
-        _PAW: paws,
-        _DIAMOND: (walks.chords - walks.cubes) // 4,
-        _TWO_PATH_AND_EDGE: paths * (edges - 2) - 3 * known[_THREE_STAR] - 2 * three_paths - 3 * triangles,
-        _FOUR_PATH: forks - 3 * triangles - 2 * paws - 4 * cycles,
-    }
-
-
-def copies_in(graph: Graph, subgraph: Degrees, budget: Budget) -> int:
-    """How many subgraphs of `graph` are isomorphic to a given subgraph of K4 or of the 5-cycle."""
-    known = _known(graph)
-    if subgraph not in known and _TRIANGLE not in known:
-        known.update(_from_pairs(graph, known, budget))
-    if subgraph == _K4 and _K4 not in known:
-        known[_K4] = four_cliques(graph, known[_TRIANGLE], budget) if known[_DIAMOND] else 0
-    if subgraph == _FIVE_CYCLE and _FIVE_CYCLE not in known:
-        known[_FIVE_CYCLE] = closed_five_walks(graph, budget) // 10 - 3 * known[_TRIANGLE] - known[_PAW]
-    return known[subgraph]
-
-
-def copies_work(graph: Graph, subgraph: Degrees) -> float:
-    """Roughly, the vector operations in the longest pass of a first `copies_in`."""
-    if subgraph in (_NOTHING, _EDGE, _TWO_EDGES, _TWO_PATH, _THREE_STAR):
-        return graph.n**2 / 512
-    if subgraph == _K4:
-        known = _known(graph)
-        triangles = known.get(_TRIANGLE, known[_TWO_PATH] // 3)
-        return max(walk_work(graph, 4), four_clique_work(graph, triangles))
-    return walk_work(graph, 5 if subgraph == _FIVE_CYCLE else 4)
+    return {as_shape(edges.split()): formula for edges, formula in formulas.items()}

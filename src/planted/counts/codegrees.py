@@ -65,7 +65,8 @@ def panel_products(panel: Array, rows: Array) -> Array:
 def common_neighbor_counts(graph: Graph, vertices: ArrayLike, budget: Budget | None = None) -> Array:
     """The rows `vertices` of the squared adjacency matrix.
 
-    Takes n²/512 vector operations a row, in blocks of 64 rows on the budget's threads.
+    Takes n²/512 vector operations a row, in blocks of 64 rows on the budget's threads. In a sparse graph a
+    row takes n steps, and one for each path of two edges from its vertex.
 
     Parameters
     ----------
@@ -91,6 +92,9 @@ def common_neighbor_counts(graph: Graph, vertices: ArrayLike, budget: Budget | N
     out = np.empty((chosen.size, graph.n), np.int32)
 
     def fill(start: int) -> None:
+        if graph.sparse:
+            out[start : start + PANEL] = [graph.common_neighbors(vertex) for vertex in chosen[start : start + PANEL]]
+            return
         block = graph.rows[chosen[start : start + PANEL]]
         panel = as_panel(block, graph.n)
         for first in range(0, graph.n, 1024):  # A piece that is still in cache transposes several times faster.

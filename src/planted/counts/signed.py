@@ -2,28 +2,45 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cache
-from itertools import chain, combinations
+from itertools import combinations
 
-from planted.counts.census import Degrees, copies_in, copies_work
+from planted.counts.census import BICLIQUE, Census
+from planted.counts.sparse import OPERATIONS_PER_STEP
 from planted.graph import Graph, GraphLike, as_graph
 from planted.runtime.budget import Budget, Progress
 from planted.shapes import SHAPE_NAMES, Shape, ShapeLike, as_shape
+from planted.shapes.partitions import set_partitions
+
+COUNTABLE = (*SHAPE_NAMES, "K2,3", "6-cycle")
+"""The names of the shapes that can be counted."""
 
 _LEAST_CHANCE = 1e-15
+# A sparse graph is refused a count that takes more steps than both of these: some minutes, and far from linear time.
+_MOST_STEPS, _MOST_STEPS_PER_EDGE = 1e11, 1e4
+
+
+@cache
+def _countable() -> dict[str, Shape]:
+    return {name: as_shape(BICLIQUE.split() if name == "K2,3" else name) for name in COUNTABLE}
+
+
+def name_of(shape: Shape) -> str:
+    """The name in `COUNTABLE` of a countable shape."""
+    return next(name for name, known in _countable().items() if known == shape)
 
 
 def countable_shape(shape: ShapeLike) -> Shape:
     """`shape` as a `Shape`; ValueError unless it is one of those that can be counted."""
+    found = _countable().get(shape) if isinstance(shape, str) else None
     try:
-        if (found := as_shape(shape)).name in SHAPE_NAMES:
+        if (found := found or as_shape(shape)) in _countable().values():
             return found
     except ValueError:
         if not isinstance(shape, str):
             raise
-    raise ValueError(f"shape must be one of {', '.join(SHAPE_NAMES)}, got {shape!r}")
+    raise ValueError(f"shape must be one of {', '.join(COUNTABLE)}, got {shape!r}")
 
 
 def check_center(p: float) -> None:
@@ -33,45 +50,70 @@ def check_center(p: float) -> None:
         raise ValueError(f"p must be {least}, got {p}")
 
 
-def _degrees(edges: Iterable[Sequence[int]]) -> Degrees:
-    return tuple(sorted(Counter(chain.from_iterable(edges)).values()))
+@cache
+def _subgraphs(shape: Shape) -> Counter[Shape]:
+    """The shape's subsets of edges, up to isomorphism."""
+    return Counter(as_shape(subset) for size in range(shape.degree + 1) for subset in combinations(shape.edges, size))
 
 
 @cache
-def _expansion(shape: Shape) -> list[tuple[Degrees, int]]:
-    """Each kind of subgraph of `shape`, and how many copies of `shape` on its own vertices hold a given one."""
-    subsets = [subset for size in range(shape.degree + 1) for subset in combinations(shape.edges, size)]
-    symmetries = {_degrees(subset): as_shape(subset).automorphisms for subset in subsets}
-    return [
-        (kind, count * symmetries[kind] * math.factorial(shape.vertices - len(kind)) // shape.automorphisms)
-        for kind, count in Counter(map(_degrees, subsets)).items()
-    ]
+def _mergers(shape: Shape) -> Counter[Shape]:
+    """The one-to-one maps of a shape, as a signed sum of all maps of what merging its vertices makes (Möbius)."""
+    terms: Counter[Shape] = Counter()
+    for labels in set_partitions(shape.vertices):
+        if all(labels[u] != labels[v] for u, v in shape.edges):
+            merged = as_shape(sorted({tuple(sorted((labels[u], labels[v]))) for u, v in shape.edges}))
+            terms[merged] += math.prod((-1) ** (k - 1) * math.factorial(k - 1) for k in Counter(labels).values())
+    return terms
+
+
+def _embeddings(census: Census, shape: Shape) -> int:
+    """The one-to-one maps of a shape into the graph that send edges to edges."""
+    return sum(ways * math.prod(map(census.maps, merged.components)) for merged, ways in _mergers(shape).items())
+
+
+def plain_count(graph: Graph, shape: Shape, budget: Budget) -> int:
+    """The number of copies of a countable shape among the graph's edges, induced or not."""
+    return _embeddings(Census(graph, budget), shape) // shape.automorphisms if graph.n >= shape.vertices else 0
+
+
+def centered_count(graph: Graph, shape: Shape, p: Fraction, budget: Budget) -> Fraction:
+    """The exact sum, over all copies of a countable shape among the vertex pairs, of the product of (edge − p).
+
+    Multiplying out the factors leaves ordinary counts of the shape's subgraphs, which nearly cancel.
+    """
+    if graph.n < shape.vertices:
+        return Fraction(0)
+    census, total = Census(graph, budget), 0
+    for part, ways in _subgraphs(shape).items():
+        placements = ways * math.perm(graph.n - part.vertices, shape.vertices - part.vertices)
+        weight = (-p.numerator) ** (shape.degree - part.degree) * p.denominator**part.degree
+        total += placements * weight * _embeddings(census, part)
+    return Fraction(total, shape.automorphisms * p.denominator**shape.degree)
 
 
 def count_within_budget(graph: Graph, shape: Shape, p: float | Fraction, budget: Budget) -> int | float:
-    """`signed_count` on checked arguments; `Unfinished` if the budget runs out.
-
-    Multiplying out the factors (edge − p) leaves ordinary counts of the shape's subgraphs. They nearly cancel, so they
-    are added in exact arithmetic.
-    """
-    if graph.n < shape.vertices:
-        return 0 if p == 0.5 else 0.0
+    """`signed_count` on checked arguments; `Unfinished` if the budget runs out."""
     center = p if isinstance(p, Fraction) else Fraction(float(p))
-    total = sum(
-        ways
-        * math.comb(graph.n - len(kind), shape.vertices - len(kind))
-        * copies_in(graph, kind, budget)
-        * (-center) ** (shape.degree - sum(kind) // 2)
-        for kind, ways in _expansion(shape)
-    )
+    total = centered_count(graph, shape, center, budget)
     if p == 0.5:
         return int(total * 2**shape.degree)
     return float(total) / float(center * (1 - center)) ** (shape.degree / 2)
 
 
-def count_work(graph: Graph, shape: Shape) -> float:
+def count_work(graph: Graph, shape: Shape, budget: Budget) -> float:
     """Roughly, the vector operations that counting `shape` takes. For K4 it is closer once triangles are counted."""
-    return copies_work(graph, _degrees(shape.edges))
+    return Census(graph, budget).work(name_of(shape))
+
+
+def check_cost(graph: Graph, shape: Shape, budget: Budget) -> None:
+    """ValueError if the graph is sparse and counting `shape` would take far more than linear time."""
+    steps = count_work(graph, shape, budget) / OPERATIONS_PER_STEP if graph.sparse else 0
+    if steps > max(_MOST_STEPS, _MOST_STEPS_PER_EDGE * graph.edge_count):
+        raise ValueError(
+            f"counting the {name_of(shape)} would take about {steps:.0e} steps for {graph.edge_count:,} edges, because "
+            f"of all the paths through vertices of high degree (up to {graph.degrees().max():,})"
+        )
 
 
 def signed_count(
@@ -82,16 +124,20 @@ def signed_count(
     Y is (edge − p)/√(p(1 − p)): at p = 1/2, the paper's +1 for an edge and −1 for a non-edge (Section 2.2.2). In
     G(n, p) the count has mean 0, and its variance is the number of copies.
 
-    The edge and the stars take n²/512 vector operations. The other shapes on up to four vertices but K4 share one pass
-    of n³/1024, whose results are kept with the graph; the 5-cycle takes log n such passes; K4 takes n/1024 for each
-    triangle. A sparse graph costs less. Memory beyond the graph is O(n) a thread, or O(edges) in a sparse graph.
+    In a dense graph the edge and the stars take n²/512 vector operations. K2,3 and the other shapes on up to four
+    vertices but K4 share one pass of n³/1024, whose results are kept with the graph; the 5-cycle and the 6-cycle take
+    log n such passes; K4 takes n/1024 for each triangle. Memory beyond the graph is O(n) a thread.
+
+    In a sparse graph the shared pass takes, for each edge, as many steps as the lesser degree of its ends. K2,3 and the
+    6-cycle pay for the paths through hubs, and a count that would take over 10¹¹ steps, and 10,000 an edge, is refused
+    with a ValueError. A second copy of the edges is kept with the graph.
 
     Parameters
     ----------
     graph : Graph or anything that converts to one
     shape : str, Shape or list of edges
-        ``edge``, ``2-path``, ``triangle``, ``3-star``, ``3-path``, ``4-cycle``, ``paw``, ``diamond``, ``K4`` or
-        ``5-cycle``.
+        ``edge``, ``2-path``, ``triangle``, ``3-star``, ``3-path``, ``4-cycle``, ``paw``, ``diamond``, ``K4``,
+        ``5-cycle``, ``K2,3`` or ``6-cycle``.
     p : float
         The edge probability at which to center, strictly between 0 and 1.
     workers, progress : optional
@@ -110,4 +156,6 @@ def signed_count(
     (1, -1)
     """
     check_center(p)
-    return count_within_budget(as_graph(graph), countable_shape(shape), p, Budget(workers=workers, progress=progress))
+    graph, shape, budget = as_graph(graph), countable_shape(shape), Budget(workers=workers, progress=progress)
+    check_cost(graph, shape, budget)
+    return count_within_budget(graph, shape, p, budget)

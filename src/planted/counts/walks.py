@@ -1,4 +1,7 @@
-"""Sums over closed walks of up to five steps, as exact integers. A is the adjacency matrix, and C = A²."""
+"""Sums over closed walks of up to six steps in a bit matrix, as exact integers. A is the adjacency matrix; C = A².
+
+A bit matrix has at most 250,000 rows, so 128 n³ fits an int64, and n⁴ does not.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -6,62 +9,58 @@ from typing import NamedTuple
 import numpy as np
 
 from planted.counts.codegrees import PANEL, as_panel, is_small, panel_products
-from planted.counts.pieces import Unfinished, add_up, exact_sum
-from planted.counts.sparse import adjacency_matrix
+from planted.counts.pieces import Scratch, Unfinished, add_up, exact_dot
 from planted.graph import Graph
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array, kernel
 from planted.runtime.vectors import load, splat, store
 
-_OPERATIONS_PER_SPARSE_STEP = 40
-_SPARSE_VERTICES = 5000
-_SPARSE_EDGES = 10**7  # At most (2 · edges)^(5/2) closed walks have five steps, which then fits an int64.
-_SPARSE_STEPS_PER_PIECE = 1 << 21
-
 
 class ShortWalks(NamedTuple):
-    """Sums over ordered pairs (u, v), u = v included, from which all shapes on four vertices but K4 follow."""
+    """What one pass over the paths of two edges yields. Sums are over ordered pairs (u, v), u = v included."""
 
-    cubes: int
-    """Σ A·C, the trace of A³."""
+    triangles: Array
+    """The diagonal of A³: twice the triangles at each vertex."""
     fourth_powers: int
     """Σ C², the trace of A⁴."""
     chords: int
     """Σ A·C²."""
     tails: int
-    """Σ A·C·(degree of u + degree of v)."""
+    """Σ C²·(degree of u)."""
+    third_powers: int | None
+    """Σ C³, if the pass gives it at no extra cost."""
 
 
-def _dense_work(graph: Graph, length: int) -> float:
+def walk_work(graph: Graph, length: int) -> float:
+    """Roughly, the vector operations that `short_walks` (length 4) or `closed_walks` (length 5 or 6) takes."""
     passes = 1 if length == 4 else 2 + int(graph.degrees().max(initial=0)).bit_length()
     return passes * graph.n**3 / 1024
 
 
-def _sparse_work(graph: Graph, length: int) -> float:
-    """Infinite where the whole dense pass is quicker than importing SciPy, or where a sum could overflow."""
-    if _dense_work(graph, length) < _SPARSE_VERTICES**3 / 1024 or graph.edge_count > _SPARSE_EDGES:
-        return np.inf
-    degrees = graph.degrees().astype(float)
-    return _OPERATIONS_PER_SPARSE_STEP * float(np.sum(degrees ** (length - 2)))
-
-
-def walk_work(graph: Graph, length: int) -> float:
-    """Roughly, the vector operations that `short_walks` (length 4) or `closed_five_walks` (length 5) takes."""
-    return min(_dense_work(graph, length), _sparse_work(graph, length))
-
-
 @kernel
-def _add_short_walks(products: Array, edges: Array, degrees: Array, sums: Array) -> None:
-    """Each lane sums at most n terms of at most n², which fits an int64."""
+def _add_short_walks(products: Array, rows: Array, start: int, lanes: Array, sums: Array) -> None:
+    """Add to each vertex's sums of A·C, C², A·C² and C³, the last in two halves of 32 bits.
+
+    Rows before `start` stand for their mirror images too, whose sums of A·C and C² go to `lanes`.
+    """
     for v in range(len(products)):
-        adjacent, degree = edges[v], np.uint64(np.uint32(degrees[v]))
+        adjacent, mirrored = rows[v, start // PANEL], np.uint64(v < start)
+        triangles = squares = chords = cubes = np.uint64(0)
         for lane in range(PANEL):
             shared = np.uint64(products[v, lane])
-            closing = shared if adjacent >> np.uint64(lane) & np.uint64(1) else np.uint64(0)
-            sums[lane] += closing
-            sums[PANEL + lane] += shared * shared
-            sums[2 * PANEL + lane] += closing * closing
-            sums[3 * PANEL + lane] += closing * degree
+            square = shared * shared
+            closed = np.uint64(0) - (adjacent >> np.uint64(lane) & np.uint64(1))
+            triangles += shared & closed
+            squares += square
+            chords += square & closed
+            cubes += square * shared
+            lanes[lane] += shared & closed & -mirrored
+            lanes[PANEL + lane] += square & -mirrored
+        sums[v, 0] += triangles
+        sums[v, 1] += squares
+        sums[v, 2] += chords << mirrored
+        sums[v, 3] += (cubes & np.uint64(0xFFFFFFFF)) << mirrored
+        sums[v, 4] += cubes >> np.uint64(32) << mirrored
 
 
 @kernel
@@ -77,10 +76,9 @@ def _bit_plane(products: Array, bit: int, panel: Array) -> None:
 
 
 @kernel
-def _add_products(left: Array, right: Array, sums: Array) -> None:
-    for v in range(len(left)):
-        for lane in range(PANEL):
-            sums[lane] += np.uint64(left[v, lane]) * np.uint64(right[v, lane])
+def _add_shifted(products: Array, bit: int, sums: Array) -> None:
+    for at in range(len(sums)):
+        sums[at] += np.int64(products[at]) << bit
 
 
 def _over_panels(graph: Graph, piece: Callable[[int, int], list[int]], stage: str, budget: Budget) -> list[int]:
@@ -88,68 +86,39 @@ def _over_panels(graph: Graph, piece: Callable[[int, int], list[int]], stage: st
     return add_up(lambda span: piece(*span), spans[::-1], stage, budget, quick=is_small(graph))
 
 
-def _halves(start: int, stop: int) -> tuple[tuple[int, slice], ...]:
-    """The rows that a panel meets in a symmetric sum, and their weights: earlier rows stand for their mirror images."""
-    return (2, slice(0, start)), (1, slice(start, stop))
-
-
-def _sparse_sums(graph: Graph, length: int, stage: str, budget: Budget) -> list[int]:
-    adjacency, degrees = adjacency_matrix(graph), graph.degrees()
-    steps = degrees if length == 4 else adjacency @ degrees
-    pieces = np.cumsum(np.minimum(adjacency @ steps, graph.n)) // _SPARSE_STEPS_PER_PIECE
-    cuts = [0, *(np.flatnonzero(np.diff(pieces)) + 1), graph.n]
-
-    def piece(rows: slice) -> list[int]:
-        shared = adjacency[rows] @ adjacency
-        if length == 5:
-            return [int((shared @ adjacency).multiply(shared).sum())]
-        closing = shared.multiply(adjacency[rows]).tocsr()
-        tails = 2 * (closing @ degrees).sum()
-        return [int(total) for total in (closing.sum(), shared.data @ shared.data, closing.data @ closing.data, tails)]
-
-    return add_up(piece, list(map(slice, cuts, cuts[1:])), stage, budget)
-
-
 def short_walks(graph: Graph, budget: Budget) -> ShortWalks:
-    """One pass over all pairs: n³/1024 vector operations and 256 n bytes a thread, or less in a sparse graph."""
-    stage = "triangles and 4-cycles"
-    if _sparse_work(graph, 4) < _dense_work(graph, 4):
-        return ShortWalks(*_sparse_sums(graph, 4, stage, budget))
-    degrees = graph.degrees()
+    """One pass over all pairs: n³/1024 vector operations, and 300 n bytes a thread."""
+    scratch = Scratch((graph.n, 5), np.uint64)
 
     def piece(start: int, stop: int) -> list[int]:
         products = panel_products(as_panel(graph.rows[start:stop], graph.n), graph.rows[:stop])
-        edges = graph.rows[:stop, start // PANEL].copy()
-        sums = np.zeros((4, PANEL), np.uint64)
-        for weight, rows in _halves(start, stop):
-            part = np.zeros_like(sums)
-            _add_short_walks(products[rows], edges[rows], degrees[rows], part.ravel())
-            sums += weight * part
-        sums[3, : stop - start] += sums[0, : stop - start] * degrees[start:stop].astype(np.uint64)
-        return [exact_sum(lanes) for lanes in sums]
+        sums, lanes = scratch.own(), np.zeros((2, PANEL), np.uint64)
+        _add_short_walks(products, graph.rows, start, lanes.ravel(), sums)
+        sums[start:stop, :2] += lanes.T[: stop - start]
+        return []
 
-    return ShortWalks(*_over_panels(graph, piece, stage, budget))
+    _over_panels(graph, piece, "triangles and 4-cycles", budget)
+    triangles, squares, chords, low, high = np.sum(list(scratch.arrays.values()), axis=0).T
+    cubes = exact_dot(low) + (exact_dot(high) << 32)
+    return ShortWalks(
+        triangles.astype(np.int64), exact_dot(squares), exact_dot(chords), exact_dot(squares, graph.degrees()), cubes
+    )
 
 
-def closed_five_walks(graph: Graph, budget: Budget) -> int:
-    """The trace of A⁵, as Σ C·(AC). The product AC takes a pass over all pairs for each binary digit of C."""
-    stage = "5-cycles"
-    if _sparse_work(graph, 5) < _dense_work(graph, 5):
-        return _sparse_sums(graph, 5, stage, budget)[0]
+def closed_walks(graph: Graph, length: int, budget: Budget) -> int:
+    """The trace of A⁵ or A⁶, as Σ C·(AC) or Σ (AC)². The product AC takes a pass for each binary digit of C."""
 
     def piece(start: int, stop: int) -> list[int]:
         panel = as_panel(graph.rows[start:stop], graph.n)
         shared = panel_products(panel, graph.rows)
-        total = 0
+        walks = np.zeros((stop, PANEL), np.int64)
         for bit in range(int(shared.max()).bit_length()):
             if budget.exhausted:
                 raise Unfinished
             _bit_plane(shared, bit, panel)
-            products = panel_products(panel, graph.rows[:stop])
-            for weight, rows in _halves(start, stop):
-                sums = np.zeros(PANEL, np.uint64)
-                _add_products(products[rows], shared[rows], sums)
-                total += weight * exact_sum(sums) << bit
-        return [total]
+            _add_shifted(panel_products(panel, graph.rows[:stop]).ravel(), bit, walks.ravel())
+        factors = [np.einsum("ij,ij->i", walks, shared[:stop])] if length == 5 else [walks, walks]
+        mirrored = exact_dot(*(factor[:start] for factor in factors))
+        return [2 * mirrored + exact_dot(*(factor[start:] for factor in factors))]
 
-    return _over_panels(graph, piece, stage, budget)[0]
+    return _over_panels(graph, piece, f"{length}-cycles", budget)[0]

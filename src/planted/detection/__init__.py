@@ -3,10 +3,11 @@
 from planted.counts import extreme_eigenvalues_estimate, signed_count
 from planted.detection.battery import detect
 from planted.detection.edges import EdgeTest, edge_test
-from planted.detection.results import Detection, EigenvalueTest, ShapeTest
+from planted.detection.results import BetheTest, Detection, EigenvalueTest, ShapeTest
 from planted.detection.separations import Estimate, Roc, Separation, separation
 
 __all__ = [
+    "BetheTest",
     "Detection",
     "EdgeTest",
     "EigenvalueTest",

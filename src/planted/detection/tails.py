@@ -1,4 +1,4 @@
-"""P-values under G(n, p). The edge count's is exact. The others are estimates, built to err on the large side."""
+"""P-values. The edge count's is exact. The others are estimates, built to err on the large side."""
 
 import math
 
@@ -23,6 +23,8 @@ _EDGE_SHAPE = 4 / _EDGE_SKEWNESS**2
 # Uneven degrees, of mean d, move the edge by a multiple of 1/d² and spread it by a multiple of 1/(d√n). Both are fitted
 # to samples of G(n, d/n) with n up to 200,000, and rounded up.
 _SPARSE_SHIFT, _SPARSE_SPREAD = 1.0, 6.0
+_BETHE_SHIFT = 0.45
+_MOST_FREEDOM = 9
 
 
 def binomial_tails(count: int, trials: Array | float, p: float) -> tuple[Array, Array]:
@@ -124,3 +126,34 @@ def eigenvalue_scores(magnitude: float, n: int, p: float, density: float) -> tup
     deviation = math.hypot(_EDGE_DEVIATION * unit, _SPARSE_SPREAD * sparsity / math.sqrt(n))
     z = (scaled - edge - _EDGE_MEAN * unit) / deviation
     return _edge_scores(z, _hub_chance(scaled / edge, n, min(p, 1 - p)))
+
+
+def bethe_law(n: int, density: float, branching: float) -> tuple[float, float]:
+    """The mean and standard deviation of the size of an extreme Bethe eigenvalue in a sparse G(n, density).
+
+    The law is Tracy and Widom's, at an edge of 1. The factors for the density and the branching are fitted to samples.
+    """
+    unit = (1 - 1 / branching) * n ** (-2 / 3) / 2
+    return 1 - _BETHE_SHIFT * density + _EDGE_MEAN * unit, _EDGE_DEVIATION * unit
+
+
+def bethe_scores(magnitude: float, n: int, density: float, branching: float) -> tuple[float, float]:
+    """The z-score and estimated p-value of an extreme Bethe eigenvalue in a sparse G(n, density).
+
+    A chance knot of short cycles can give one too. The likeliest in which walks branch μ ways is about a clique of
+    μ + 2 vertices, where μ + branching/μ is the eigenvalue times 2√branching.
+    """
+    mean, deviation = bethe_law(n, density, branching)
+    size = min(n, 2 + math.sqrt(branching) * math.exp(math.acosh(max(1, magnitude))))
+    knots = size * math.log(n) - math.lgamma(size + 1) + size * (size - 1) / 2 * math.log(density)
+    return _edge_scores((magnitude - mean) / deviation, math.exp(min(0, knots)))
+
+
+def student_tail(z: float, samples: int) -> float:
+    """Estimate the chance that a new draw lies `z` or more of the deviations of so many `samples` above their mean.
+
+    Student's law is given few degrees of freedom however many samples there are, since the draws may not be normal.
+    """
+    from scipy.special import stdtr
+
+    return max(LEAST_P_VALUE, float(stdtr(min(samples - 1, _MOST_FREEDOM), -z / math.sqrt(1 + 1 / samples))))

@@ -15,27 +15,43 @@ from planted.cli.output import emit, progress_bar
 if TYPE_CHECKING:
     from planted.detection import Detection, EdgeTest
 
+_WIDEST_COUNT = 20
 
-def _table(result: "Detection") -> Iterator[str]:
-    def line(name: str, value: str, z: float | None, p_value: float | None) -> str:
-        scores = "" if z is None else f"{z:z11.2f}  {p_value:9.2g}"
-        return f"{name:<17}  {value:>22}  {scores}".rstrip()
 
-    if result.shapes:
-        yield f"Null: G({result.n}, {result.p:.6g}){', with p fitted' if result.fitted else ''}"
-        yield f"{'test':<17}  {'signed count or value':>22}  {'z':>11}  {'p-value':>9}"
+def _rows(result: "Detection") -> Iterator[tuple[str, str, str, float | None, float | None]]:
+    """Each test's name, the value found, the value expected, z and the p-value."""
     for name, test in result.shapes.items():
         if result.fitted and name == "edge":
-            yield line(name, "0 by the fit", None, None)
+            yield name, "0, as p is fitted", "", None, None
         else:
-            yield line(name, format(test.count, "," if isinstance(test.count, int) else "z,.1f"), test.z, test.p_value)
+            count = format(test.count, "," if isinstance(test.count, int) else "z,.1f")
+            count = count if len(count) <= _WIDEST_COUNT else f"{test.count:.6e}"
+            yield name, count, f"{test.expected:,.1f}" if test.expected else "0", test.z, test.p_value
     for name, extreme in result.eigenvalues.items():
-        yield line(f"{name} eigenvalue", f"{extreme.value:,.1f} (edge {extreme.edge:,.1f})", extreme.z, extreme.p_value)
+        yield f"{name} eigenvalue", f"{extreme.value:,.1f}", f"{extreme.edge:,.1f}", extreme.z, extreme.p_value
+    for name, bethe in result.bethe_hessian.items():
+        yield f"{name} Bethe eigenvalue", f"{bethe.value:.5f}", f"{bethe.expected:.5f}", bethe.z, bethe.p_value
+
+
+def _table(result: "Detection") -> Iterator[str]:
+    if result.null == "degrees":
+        heading = "random graphs with the same degrees. Each shape's copies are counted."
+    else:
+        heading = f"G({result.n}, {result.p:.6g}){', with p fitted' if result.fitted else ''}. Counts are signed."
+    if rows := list(_rows(result)):
+        yield f"Compared with {heading}"
+        yield f"{'test':<23}  {'found':>{_WIDEST_COUNT}}  {'expected':>15}  {'z':>12}  {'p-value':>8}"
+    for name, found, expected, z, p_value in rows:
+        scores = "" if z is None else f"{z:z12.2f}  {p_value:8.2g}"
+        yield f"{name:<23}  {found:>{_WIDEST_COUNT}}  {expected:>15}  {scores}".rstrip()
     for reason in dict.fromkeys(result.left_out.values()):
         yield f"Not tested: {', '.join(name for name, why in result.left_out.items() if why == reason)} ({reason})"
     if result.tests > 1:
         yield f"Overall p-value, allowing for {result.tests} tests: {result.p_value:.2g} (estimated)"
     yield result.verdict
+    if result.given_degrees is not None:
+        yield "\nThe degrees alone rule out G(n, p). Is there more to the graph than its degrees?"
+        yield from _table(result.given_degrees)
 
 
 def _decision(result: "EdgeTest") -> Iterator[str]:
@@ -63,9 +79,23 @@ def _decision_record(result: "EdgeTest") -> dict[str, Any]:
     "-p",
     type=probability,
     metavar="P",
-    help="The null's edge probability.  [default: the density; with --between, 1/2]",
+    help="The edge probability of the random graph.  [default: the graph's density; with --between, 1/2]",
 )
-@click.option("--shape", "shapes", multiple=True, metavar="NAME", help="Test only this shape, at any cost. Repeatable.")
+@click.option(
+    "--null",
+    type=click.Choice(["auto", "gnp", "degrees"]),
+    default="auto",
+    help="What counts as random: G(n, p), or a random graph with the same degrees. By default the first, and then the "
+    "second if the graph is sparse and its degrees rule out the first.",
+)
+@click.option(
+    "--shape",
+    "shapes",
+    multiple=True,
+    metavar="NAME",
+    help="Test only this shape, however long it takes: edge, 2-path, triangle, 3-star, 3-path, 4-cycle, paw, diamond, "
+    "K4, 5-cycle, K2,3 or 6-cycle. Repeat it for more.",
+)
 @click.option("--between", type=int, nargs=2, metavar="Q1 Q2", help="Decide between two numbers of planted classes.")
 @options.cliques
 @options.seed
@@ -75,6 +105,7 @@ def _decision_record(result: "EdgeTest") -> dict[str, Any]:
 def command(
     source: GraphSource,
     p: float | None,
+    null: str,
     shapes: tuple[str, ...],
     between: tuple[int, int] | None,
     cliques: bool,
@@ -85,13 +116,16 @@ def command(
 ) -> None:
     """Test whether GRAPH is random, and name what gives it away.
 
-    Signed counts of ten small shapes and the extreme eigenvalues are compared with G(n, p). These tests see cliques
-    and independent sets alike, so --cliques matters only with --between.
+    Counts of small shapes and the extreme eigenvalues are compared with those of a random graph. z is the difference
+    in standard deviations, and a small p-value means that chance is unlikely to explain it. In a sparse graph, the
+    Bethe Hessian test also estimates the number of hidden classes.
+
+    These tests see cliques and independent sets alike, so --cliques matters only with --between.
     """
     from planted.detection import detect, edge_test
 
-    if between and shapes:
-        raise click.UsageError("--between counts edges only, so it takes no --shape")
+    if between and (shapes or null == "degrees"):
+        raise click.UsageError("--between counts edges only, so it takes no --shape and no --null degrees")
     for graph in source.read_all():
         if between:
             test = edge_test(graph, *between, cliques=cliques, p=0.5 if p is None else p)
@@ -99,7 +133,14 @@ def command(
             continue
         with progress_bar() as progress:
             result = detect(
-                graph, p=p, shapes=shapes or None, rng=seed, workers=workers, time_limit=time_limit, progress=progress
+                graph,
+                p=p,
+                shapes=shapes or None,
+                null=null,
+                rng=seed,
+                workers=workers,
+                time_limit=time_limit,
+                progress=progress,
             )
         emit(asdict(result), _table(result), as_json=as_json)
         if result.stopped_by == "interrupt":

@@ -14,10 +14,10 @@ class Detect(Task):
     columns = ("p_value", "giveaway")
 
     def check(self, cell: Cell) -> None:
-        from planted.shapes import SHAPE_NAMES
+        from planted.counts.signed import COUNTABLE
 
         if (versus := cell.options["versus"]) is None:
-            check_method(cell, ("auto", *SHAPE_NAMES))
+            check_method(cell, ("auto", "degrees", *COUNTABLE))
         elif cell.parameters["model"] not in ("coloring", "cliques") or cell.options["method"] not in ("auto", "edge"):
             raise ValueError("versus is the edge test, of the model coloring or cliques")
         elif versus == cell.size("q") or versus > cell.size("n"):
@@ -39,7 +39,11 @@ class Detect(Task):
                 raise ValueError(f"a method for detect must return a p-value, got {p_value!r}")
             stopped_by = getattr(answer, "stopped_by", None)
             return {"success": bool(p_value < level), "p_value": float(p_value), "stopped_by": stopped_by}
-        found = detect(sample.graph, p=p, shapes=None if method == "auto" else [method], **limits(cell, rng))
+        if method == "degrees":
+            found = detect(sample.graph, null="degrees", **limits(cell, rng))
+        else:
+            shapes = None if method == "auto" else [method]
+            found = detect(sample.graph, p=p, shapes=shapes, null="gnp", **limits(cell, rng))
         return {
             "success": bool(found.p_value < level),
             "p_value": found.p_value,
