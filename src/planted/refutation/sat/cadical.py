@@ -9,9 +9,13 @@ import os
 import sys
 import tempfile
 
-# `factor` would add variables, by steps that are not unit propagation. Each call starts over in the focused mode and
-# a short one never leaves it, though the stable mode is the one that finds colorings, and refutes them no slower.
-_OPTIONS = {"lrat": 1, "factor": 0, "stabilizeonly": 1}
+_OPTIONS = {
+    "lrat": 1,
+    "factor": 0,  # It would add variables, by steps that are not unit propagation.
+    "stabilizeonly": 1,  # Short calls never get as far as the stable mode, which is the one that finds colorings.
+    "lucky": 0,  # It would be tried again at each call.
+    "inprocessing": 0,  # It gains nothing on these formulas, and its time shows in none of the solver's counts.
+}
 
 
 class Cadical:

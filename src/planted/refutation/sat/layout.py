@@ -4,6 +4,7 @@ import numpy as np
 
 from planted.checker.encoding import Encoding
 from planted.graph import Graph
+from planted.refutation.integer_sets import as_set
 from planted.runtime.effort import SHORTEST_STEP, Steps
 from planted.runtime.jit import Array
 from planted.runtime.streams import generator
@@ -34,10 +35,6 @@ def vertex_order(graph: Graph, clique: Array, key: int) -> Steps[Array]:
     return np.append(order, np.argsort(-scores, kind="stable")[: graph.n - len(order)]).astype(np.int64)
 
 
-def _as_integer(flags: Array) -> int:
-    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
-
-
 def _grow(rows: list[int], members: list[int]) -> list[int]:
     """Extend an edge to a maximal clique."""
     candidates = rows[members[0]] & rows[members[1]]
@@ -53,13 +50,12 @@ def tight_cliques(encoding: Encoding) -> Steps[list[Array]]:
     free = np.flatnonzero(is_free)
     if free.size > _MOST_FREE_VERTICES:
         return []
-    rows, lists = [], []
+    rows, lists, places = [], [], is_free.cumsum() - 1
     for v in free.tolist():
-        adjacent = np.zeros(encoding.n, bool)
-        adjacent[encoding.neighbors[encoding.starts[v] : encoding.starts[v + 1]]] = True
-        rows.append(_as_integer(adjacent[is_free]))
-        lists.append(_as_integer(encoding.lists[v]))
-        yield 3000 + encoding.n / 2
+        nearby = encoding.neighbors[encoding.starts[v] : encoding.starts[v + 1]]
+        rows.append(as_set(places[nearby[is_free[nearby]]], free.size))
+        lists.append(as_set(encoding.lists[v], encoding.colors))
+        yield 5000 + free.size / 4
     untried, cliques = rows.copy(), []
     for v in range(free.size):
         misses = grown = 0

@@ -30,11 +30,13 @@ _SMALL_FORMULA = 5000  # Clauses that load within a few milliseconds, for which 
 _START_WORK = SECOND // 50  # Of a child process. A small formula is searched for as long before one is started.
 _CELLS_PER_CALL = 1 << 15
 _BYTES_PER_CALL = 1 << 23
-_FIRST_CONFLICTS = 50
+_FEWEST_CONFLICTS = 50  # In one call.
+# Each call restarts the search. An unbroken first descent this long completes large Latin squares that restarts do not.
+_FIRST_DESCENT = 1000
 
 # Fitted to the solver's time on formulas of a thousand to a million clauses.
 _ADD_WORK, _CELL_WORK = 300, 20
-_CONFLICT_WORK, _PROPAGATION_WORK, _TRACE_WORK = 3000, 60, 40
+_CONFLICT_WORK, _PROPAGATION_WORK, _TRACE_WORK = 4000, 100, 50
 _CALL_WORK, _CALL_CLAUSE_WORK = 50_000, 10
 
 
@@ -113,10 +115,13 @@ def _proof(call: Call, formula: _Formula, size: int) -> Steps[dict[str, Any] | N
     return _with_steps(formula, derivation) if derivation and len(derivation) <= MAX_BYTES else None
 
 
-def _solve(call: Call, formula: _Formula, longest_step: float, work_limit: float) -> Steps[Answer]:
-    """Search in steps that grow to `longest_step`. Their lengths come from counts alone, so every run is the same."""
+def _solve(call: Call, formula: _Formula, allowed: int, longest_step: float, work_limit: float) -> Steps[Answer]:
+    """Search for `allowed` conflicts, and then in steps that tend to `longest_step`.
+
+    Their lengths come from counts alone, so every run is the same.
+    """
     yield from _load(call, formula)
-    allowed, searched = _FIRST_CONFLICTS, 0.0
+    searched = 0.0
     while searched < work_limit:
         status, conflicts, propagations, size = call("search", allowed)
         total = _CONFLICT_WORK * conflicts + _PROPAGATION_WORK * propagations + _TRACE_WORK * size
@@ -128,7 +133,7 @@ def _solve(call: Call, formula: _Formula, longest_step: float, work_limit: float
             break
         if status < 0:
             return (yield from _proof(call, formula, size))
-        allowed = max(_FIRST_CONFLICTS, int(allowed * min(2, longest_step / (work + 1))))
+        allowed = max(_FEWEST_CONFLICTS, int(allowed * min(2, longest_step / (work + 1))))
     return None
 
 
@@ -143,13 +148,13 @@ def _decide(question: Question) -> Steps[Answer]:
     seed = derive(question.key, "cadical") % 2**30
     if formula.size <= _SMALL_FORMULA:
         with in_this_process(seed) as call:
-            answer = yield from _solve(call, formula, 2 * SHORTEST_STEP, _START_WORK)
+            answer = yield from _solve(call, formula, _FEWEST_CONFLICTS, 2 * SHORTEST_STEP, _START_WORK)
         if answer is not None:
             return answer
     require_memory(_BYTES_PER_CLAUSE * formula.size, "the solver")
     yield _START_WORK
     with in_a_child_process(seed, question.budget) as call:
-        return (yield from _solve(call, formula, LONGEST_STEP, np.inf))
+        return (yield from _solve(call, formula, _FIRST_DESCENT, LONGEST_STEP, np.inf))
 
 
 def _citing(clause: int) -> bytes:
