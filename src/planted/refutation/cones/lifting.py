@@ -18,6 +18,7 @@ from planted.runtime.effort import Steps
 _APEXES = 3  # Tried at each number of layers.
 _FAILED_HEIGHTS = 2  # Once apexes fail at so many heights the places have spread too far to mean anything.
 _LARGEST_TOWER = 40_000  # Each of its vertices holds a few sets while the cone is sought.
+_FOLDS = 4  # A tower may fold onto itself, but one this many times as large as the graph has lost its way.
 _MOST_EDGES = 100_000  # Of a tower that is built on. They are listed in one step.
 _OPERATIONS_PER_STEP = 4096
 
@@ -118,7 +119,7 @@ def lift(ground: Ground, tower: Tower, within: int, tops: int) -> Steps[Tower | 
     neighbors = tower.neighbors()
     places, reach = [[1 << v for v in tower.images]], [ground[v] for v in tower.images]
     failures = 0
-    while failures < _FAILED_HEIGHTS and len(places) * size < _LARGEST_TOWER:
+    while failures < _FAILED_HEIGHTS and len(places) * size < min(_LARGEST_TOWER, _FOLDS * ground.graph.n):
         apexes = reduce(and_, reach, tops)
         failures += apexes > 0
         for _ in range(min(_APEXES, apexes.bit_count())):

@@ -14,9 +14,10 @@ from planted.graph.neighbors import gather
 from planted.runtime.effort import Steps
 from planted.runtime.jit import Array
 
-_BY_DEGREE = 6  # The apex is joined to a whole layer, so its degree is among the largest unless the base is dense.
+_BY_DEGREE = 5  # The apex is joined to a whole layer, so its degree is large, or large beside its neighbors'.
 _BY_DIVISION = 24  # In a graph that is nothing but a cone, the apex's degree divides the number of other vertices.
 _MOST_LAYERS = 100
+_SHARE = 0.25  # Of a vertex's edges, the share into one layer that puts it in the next: between none and a half.
 _BASE_SHARE = 0.25  # Of a layer's edges, the share within it that marks the base: between none and a half.
 _UNEVEN = 4  # A layer this many times larger or smaller than the first is no layer.
 _LAYER_WORK, _EDGE_WORK = 12_000, 4
@@ -50,6 +51,17 @@ def _base(graph: Graph, degrees: Array, apex: int, share: float) -> tuple[float,
     return 0.0, layer, work
 
 
+def _candidates(graph: Graph, degrees: Array) -> list[int]:
+    """The vertices worth trying as the apex."""
+    order = np.argsort(-degrees, kind="stable")[: np.count_nonzero(degrees > 1)]
+    dividing = order[(graph.n - 1) % degrees[order] == 0]
+    rarest = dividing[np.argsort(np.bincount(degrees)[degrees[dividing]], kind="stable")[:_BY_DIVISION]]
+    starts, ends = graph.neighbor_lists()
+    around = np.diff(np.append(0, degrees[ends].cumsum())[starts])[order]
+    prominent = order[np.argsort(around / degrees[order] ** 2, kind="stable")[:_BY_DEGREE]]
+    return list(dict.fromkeys(np.concatenate((rarest, order[:_BY_DEGREE], prominent)).tolist()))
+
+
 def peel(graph: Graph, chance: random.Random, blur: float) -> Steps[tuple[Array, list[Level]]]:
     """The innermost base that was reached, and the levels around it from the inside out.
 
@@ -57,14 +69,10 @@ def peel(graph: Graph, chance: random.Random, blur: float) -> Steps[tuple[Array,
     """
     vertices, levels = np.arange(graph.n), []
     while graph.n > 2:
+        yield 5 * _LAYER_WORK + 10 * _EDGE_WORK * (graph.edge_count + graph.n)
         degrees = graph.degrees()
-        order = np.argsort(-degrees, kind="stable")[: np.count_nonzero(degrees > 1)]
-        dividing = order[(graph.n - 1) % degrees[order] == 0]
-        if dividing.size > _BY_DIVISION:
-            rare = np.bincount(degrees)[degrees[dividing]]
-            dividing = dividing[np.argsort(rare, kind="stable")[:_BY_DIVISION]]
-        best, share = (0.0, 0, order), 0.25 + blur * chance.uniform(-0.5, 0.5)
-        for apex in dict.fromkeys([*dividing.tolist(), *order[:_BY_DEGREE].tolist()]):
+        best, share = (0.0, 0, vertices), _SHARE + blur * chance.uniform(-0.5, 0.5)
+        for apex in _candidates(graph, degrees):
             score, base, work = _base(graph, degrees, apex, share)
             yield work
             if (score := score * (1 - blur * chance.random())) > best[0]:
@@ -75,6 +83,5 @@ def peel(graph: Graph, chance: random.Random, blur: float) -> Steps[tuple[Array,
         if not score:
             break
         levels.append(Level(vertices, int(vertices[apex])))
-        yield 5 * _LAYER_WORK + 5 * _EDGE_WORK * graph.edge_count
         graph, vertices = graph.subgraph(base), vertices[base]
     return vertices, levels[::-1]

@@ -12,11 +12,11 @@ from planted.runtime.budget import Budget
 from planted.runtime.effort import SECOND, SHORTEST_STEP
 from planted.runtime.jit import Array
 
-# The search may spend this much for each edge, within bounds. A tower that beats the clique multiplies the allowance.
+# The search may spend this much for each edge, within bounds. A tower two colors above the clique multiplies it.
 _WORK_PER_EDGE, _LEAST_WORK, _MOST_WORK, _REWARD = 30_000, SECOND // 500, SECOND // 4, 8
 _TURN_WORK = 100_000
 _LARGEST_CLIQUE = 400  # Listing the edges of a larger one would be too long a step.
-_PEELED_EDGES = 2_000_000  # Past this, one guess would take the whole allowance.
+_PEELED_EDGES = 500_000  # Past this, one guess would take the whole allowance.
 _BLUR = 0.4
 
 Growth = Generator[float | Tower, None, None]
@@ -49,13 +49,13 @@ def _greedy_clique(ground: Ground, clique: list[int], within: int, most: int = _
 
 
 def _attempts(ground: Ground, clique: list[int]) -> Growth:
-    """Take turns: towers on the largest clique so far, on what peeling suggests, on nearby cliques and on a new one."""
+    """Take turns: towers on what peeling suggests, on the largest clique so far, on nearby cliques and on a new one."""
     graph, chance = ground.graph, ground.random
     for turn in count():
-        yield from _climb(ground, clique)
         if graph.edge_count <= _PEELED_EDGES:
             base, levels = yield from peel(graph, chance, _BLUR if turn else 0)
             yield from _climb(ground, _greedy_clique(ground, [], as_set(base, graph.n), 2), levels)
+        yield from _climb(ground, clique)
         for kept in (max(0, len(clique) - 2), len(clique) // 2, 0):
             other = _greedy_clique(ground, chance.sample(clique, kept), ground.everything)
             clique = other if len(other) >= len(clique) else clique
@@ -69,7 +69,7 @@ def by_cones(
     """Search for towers of cones. Yields its work, and the fields of each proof that passes `known` and those before.
 
     `clique` is a large clique, perhaps empty. The search ends after work in proportion to the edges, at most a quarter
-    of a second, or two seconds if it has met a tower that needs more colors than the clique.
+    of a second, or two seconds if it has met a tower that needs two colors more than the clique.
     """
     if len(clique) > _LARGEST_CLIQUE:
         return
@@ -87,6 +87,6 @@ def by_cones(
         if spent - reported >= SHORTEST_STEP:
             yield spent - reported
             reported = spent
-        if budget.exhausted or spent >= allowance * (_REWARD if tallest > max(3, len(clique)) else 1):
+        if budget.exhausted or spent >= allowance * (_REWARD if tallest > max(2, len(clique)) + 1 else 1):
             break
     yield spent - reported
