@@ -93,8 +93,8 @@ def _dominated_in_lists(starts: Array, ends: Array, degrees: Array, v: int, cred
             pivot = u
     if pivot < 0:
         return False, credit
-    for rival in ends[starts[pivot] : starts[pivot + 1]]:
-        credit -= 1
+    for at in range(starts[pivot + 1] - 1, starts[pivot] - 1, -1):  # Earlier twins are gone, so try the last first.
+        rival, credit = ends[at], credit - 1
         if credit < 0:
             break
         if rival != v and degrees[rival] >= degrees[v]:
