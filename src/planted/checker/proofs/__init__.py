@@ -16,7 +16,12 @@ _LOWER = {
     "cones": "cones.Cones",
     "price": "price.Price",
 }
-_UPPER = {"partition": "plain.Partition", "lovasz": "matrices.Lovasz", "weights": "weights.Weights"}
+_UPPER = {
+    "degeneracy": "degeneracy.Degeneracy",
+    "partition": "plain.Partition",
+    "lovasz": "matrices.Lovasz",
+    "weights": "weights.Weights",
+}
 
 
 def read_proof(graph: Graph, fields: Fields, *, upper: bool) -> Proof:

@@ -58,17 +58,21 @@ def _advance(
     return scanned
 
 
-def by_weighted_search(question: Question) -> Steps[Answer]:
-    """Color the vertices that `question.start` leaves out, for as long as it takes."""
+def by_weighted_search(question: Question, firmness: Array | None = None) -> Steps[Answer]:
+    """Color the vertices that `question.start` leaves out, for as long as it takes.
+
+    A vertex starts as if it had been queued `firmness` times.
+    """
     graph, colors = question.graph, question.colors
     starts, ends = graph.neighbor_lists()
     waiting = np.flatnonzero(question.start < 0)
     labels = np.where(question.start < 0, colors, question.start).astype(np.uint32)
-    weights, times = np.ones(graph.n, np.float32), np.zeros(graph.n, np.int64)
+    times = np.zeros(graph.n, np.int64) if firmness is None else firmness.astype(np.int64)
+    weights = 1 + times.astype(np.float32) ** _EXPONENT
     queue = np.empty(graph.n, np.int32)
     queue[: len(waiting)] = waiting
     cursor, costs = np.array([0, len(waiting), 0]), np.empty(colors + 1, np.float32)
-    neighbor_work = 1.2 if graph.n < _CACHED_VERTICES else 4
+    neighbor_work = 0.8 if graph.n < _CACHED_VERTICES else 4
     step, spent = SHORTEST_STEP, 0.0
     while cursor[_QUEUED]:
         allowed = int(step / neighbor_work)
