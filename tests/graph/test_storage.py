@@ -116,3 +116,13 @@ def test_a_subgraph_keeps_names_and_takes_a_mask():
 def test_a_bad_choice_of_vertices_is_refused(vertices):
     with pytest.raises((TypeError, ValueError), match="vertices must"):
         Graph.from_edges(4, []).subgraph(vertices)
+
+
+@pytest.mark.parametrize("classes", [255, 256, 257, 70_000])
+def test_awkward_numbers_of_classes_fit_the_checker_s_labels(classes):
+    ring = np.arange(2 * classes)
+    graph = Graph.from_edges(len(ring), np.column_stack([ring, np.roll(ring, 1)]))
+    graph.sparse = True
+    assert check_partition(graph, ring % classes) and check_partition(graph, ring // 2, cliques=True)
+    assert not check_partition(graph, np.append(ring[:-1] % classes, 0))
+    assert check_sets(graph, ring[::2, None], cliques=False)

@@ -56,8 +56,8 @@ def _misfit(graph: Graph, bounds: Array, members: Array, cliques: bool) -> int:
             graph.rows, bounds, members, bool(cliques), np.zeros(words, np.uint64), np.empty(words, np.uint32)
         )
     sizes = np.diff(bounds, prepend=0)  # Label 0, with no members, is for the vertices in no class.
-    labels = np.zeros(graph.n, np.int32)
-    labels[members] = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+    labels = np.zeros(graph.n, np.uint8 if len(sizes) <= 256 else np.int32)  # Bytes are likelier to stay in the cache.
+    labels[members] = np.repeat(np.arange(len(sizes), dtype=labels.dtype), sizes)
     vertices = np.arange(graph.n) if len(members) == graph.n else members  # In order, the lists are read faster.
     return _misfit_in_lists(*graph.neighbor_lists(), vertices, labels, (sizes - 1) * bool(cliques))
 

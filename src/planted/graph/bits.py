@@ -105,9 +105,10 @@ def _count_within(rows: Array, subset: Array, start: int, stop: int, out: Array)
 def count_within(rows: Array, subset: Array, budget: Budget | None = None) -> Array:
     """For each row, how many of its bits lie in the bit row `subset`."""
     out = np.empty(len(rows), np.int64)
-    (budget or Budget(workers=1)).split(
-        lambda start, stop: _count_within(rows, subset, start, stop, out), len(rows), grain=8 * rows_per_piece(rows)
-    )
+    if budget is None:  # No thread: a graph's cached properties call this under a lock.
+        _count_within(rows, subset, 0, len(rows), out)
+    else:
+        budget.split(lambda *span: _count_within(rows, subset, *span, out), len(rows), grain=8 * rows_per_piece(rows))
     return out
 
 

@@ -63,6 +63,8 @@ def _peel(starts: Array, ends: Array, degrees: Array, left: Array, queue: Array)
                 prefetch(starts, queue[head + 2 * _AHEAD])
                 prefetch(ends, starts[queue[head + _AHEAD]])
                 prefetch(ends, starts[queue[head + _AHEAD]] + 16)
+                for u in ends[starts[queue[head + 2]] : starts[queue[head + 2] + 1]]:
+                    prefetch(degrees, u)
             v = queue[head]
             head += 1
             for u in ends[starts[v] : starts[v + 1]]:

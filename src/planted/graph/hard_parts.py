@@ -45,6 +45,8 @@ def _color_by_lists(starts: Array, ends: Array, labels: Array, vertices: Array, 
             prefetch(starts, vertices[i + 2 * _AHEAD])
             prefetch(ends, starts[vertices[i + _AHEAD]])
             prefetch(ends, starts[vertices[i + _AHEAD]] + 16)
+            for u in ends[starts[vertices[i + 2]] : starts[vertices[i + 2] + 1]]:
+                prefetch(labels, u)
         v, label = vertices[i], 0
         for u in ends[starts[v] : starts[v + 1]]:
             seen_from[min(np.uint32(labels[np.uint32(u)]), np.uint32(seen_from.size - 1))] = v
