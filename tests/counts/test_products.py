@@ -6,8 +6,8 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from strategies import both_storages
 
-from planted.counts import adjacency_product, common_neighbor_counts, extreme_eigenvalues_estimate, products
-from planted.graph import Graph
+from planted.counts import adjacency_product, codegrees, common_neighbor_counts, extreme_eigenvalues_estimate, products
+from planted.graph import Graph, bits
 from planted.models import ErdosRenyi, PlantedColoring
 from planted.runtime.budget import Budget
 
@@ -32,6 +32,16 @@ def test_products_match_the_dense_matrix(n, monkeypatch):
     assert np.all(np.abs(product - expected) <= 1e-4 * scales)
     assert_array_equal(adjacency_product(graph, vectors, Budget(workers=1)), product)
     assert_allclose(adjacency_product(graph, vectors[:, 5]), expected[:, 5], atol=1e-4 * scales[5])
+
+
+@pytest.mark.parametrize("n", [1, 63, 64, 65, 130, 1030, 70_000])
+@pytest.mark.parametrize("density", [0.5, 1])
+def test_awkward_row_lengths_give_the_same_products_by_tables(n, density, monkeypatch):
+    monkeypatch.setattr(codegrees, "_ROWS_PER_TABLE", 40)
+    flags = np.random.default_rng(n).random((70, n)) < density
+    rows = bits.pack(flags)
+    products = codegrees._products_by_tables(codegrees.as_panel(rows[:64], n), rows)
+    assert_array_equal(products, flags.astype(np.float32) @ flags[:64].T)
 
 
 def test_a_product_of_one_sign_does_not_overflow():

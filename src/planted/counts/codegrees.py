@@ -1,6 +1,10 @@
 """All products of bit rows: how many neighbors each pair of vertices shares."""
 
+from functools import cache
+from itertools import product
+
 import numpy as np
+from numba.core.registry import cpu_target
 from numpy.typing import ArrayLike
 
 from planted.graph import Graph
@@ -13,6 +17,10 @@ PANEL = 64
 """Rows in a panel. They lie side by side, one a lane, so that no product needs a sum across lanes."""
 
 _THREADED_VERTICES = 1024
+_PAIRS = PANEL // 2
+_TABLES = 16  # They take 256 kB, and the sum of one entry from each is at most 128, which fits a byte.
+_BYTES_PER_SUM = 4096  # Their 32,768 bits fit a uint16.
+_FEWEST_TABLE_ROWS, _ROWS_PER_TABLE = 256, 8192  # Enough to repay making the tables; few enough to stay in cache.
 
 
 def is_small(graph: Graph) -> bool:
@@ -55,8 +63,56 @@ def _multiply(panel: Array, halves: Array, out: Array) -> None:
         store(out, u * PANEL + 48, b3)
 
 
+@kernel
+def _look_up(columns: Array, octets: Array, first: int, tables: Array, sums: Array) -> None:
+    """The method of four Russians, for the bytes of each row from `first` on: one vector addition stands for 8 bits.
+
+    A table has, for each value of a byte, the bits that it shares with each lane. Lanes j and 32 + j have the two bytes
+    of the j-th 16 bits, in `columns` as in the tables.
+    """
+    ones, low = splat(np.uint16(0x0101)), splat(np.uint16(0xFF))
+    for group in range(0, len(columns), _TABLES):
+        for table in range(_TABLES):
+            base, column = table * 256 * _PAIRS, load(columns, (group + table) * _PAIRS)
+            for bit in range(8):
+                entry = column >> splat(np.uint16(bit)) & ones
+                for at in range(base, base + (_PAIRS << bit), _PAIRS):
+                    store(tables, at + (_PAIRS << bit), load(tables, at) + entry)
+        for v in range(len(sums)):
+            row, total = octets[v], splat(np.uint16(0))
+            for table in range(_TABLES):
+                total += load(tables, (table * 256 + row[np.uint64(first + group + table)]) * _PAIRS)
+            store(sums, v * PANEL, load(sums, v * PANEL) + (total & low))
+            store(sums, v * PANEL + _PAIRS, load(sums, v * PANEL + _PAIRS) + (total >> splat(np.uint16(8))))
+
+
+def _products_by_tables(panel: Array, rows: Array) -> Array:
+    octets = np.zeros((-(-4 * len(panel) // _TABLES) * _TABLES, _PAIRS, 2), np.uint8)
+    octets.reshape(-1, 4, _PAIRS, 2)[: len(panel)] = (
+        panel.view(np.uint8).reshape(-1, 2, _PAIRS, 4).transpose(0, 3, 2, 1)
+    )
+    columns, tables = octets.view(np.uint16), aligned_zeros((_TABLES, 256, _PAIRS), np.uint16)
+    out = np.zeros((len(rows), PANEL), np.uint32)
+    step = -(-len(rows) // -(-len(rows) // _ROWS_PER_TABLE))
+    for start, first in product(range(0, len(rows), step), range(0, len(columns), _BYTES_PER_SUM)):
+        block = rows[start : start + step].view(np.uint8)
+        sums = aligned_zeros((len(block), PANEL), np.uint16)
+        _look_up(columns[first : first + _BYTES_PER_SUM], block, first, tables, sums)
+        out[start : start + step] += sums
+    return out
+
+
+@cache
+def _counts_bits_slowly() -> bool:
+    """Whether kernels are compiled for an x86 processor that has no instruction to count the bits of a vector."""
+    machine, _, features = cpu_target.target_context.codegen().magic_tuple()
+    return "x86" in machine and "+avx512vpopcntdq" not in features
+
+
 def panel_products(panel: Array, rows: Array) -> Array:
     """Entry (v, lane) is the number of bits that ``rows[v]`` shares with that lane of `panel`."""
+    if len(rows) >= _FEWEST_TABLE_ROWS and _counts_bits_slowly():
+        return _products_by_tables(panel, rows)
     out = np.empty((len(rows), PANEL), np.uint32)
     _multiply(panel, rows.view(np.uint32), out)
     return out

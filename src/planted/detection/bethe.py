@@ -7,6 +7,7 @@ S² = r/(D + r² − 1). What the degrees predict, ddᵀ/Σd, is taken off A, wh
 """
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -22,6 +23,8 @@ LEAST_BRANCHING = 1.5
 """With fewer ways on from an edge, a random graph is mostly small trees, and its spectrum has no edge to test."""
 
 _WIDTHS = (16, 64)
+_FULL = 3 / 4  # The last columns of a block converge too slowly to be relied on.
+_BULK_MARGIN = 0.01
 _MOST_ENTRIES = 1 << 24  # Of a block wider than the first.
 _GAIN = 1e4  # The most that a round may amplify one direction over another: float32 then keeps three digits of both.
 _FAINTEST = 1 / 16  # Eigenvalues are sought down to this share of the extreme one's distance from the edge.
@@ -62,29 +65,33 @@ class BetheHessian:
 
         Also returns whether the count is cut short by the most that can be found. It is never too high.
         """
-        for width in _WIDTHS:
-            count = self._count(side, edge, fence, min(width, self._graph.n))
-            if count < width or self._graph.n * _WIDTHS[-1] > _MOST_ENTRIES:
-                break
-        return max(1, count), count == width
+        n = self._graph.n
+        for width in (width for width in _WIDTHS if width == _WIDTHS[0] or n * width <= _MOST_ENTRIES):
+            block = generator(self._key, "classes").standard_normal((n, min(n, width)), np.float32)
+            for stage in self._rounds(side, edge, fence):
+                block = _orthonormal(self._filter(block, *stage))
+                count = int(np.sum(side * np.linalg.eigvalsh(block.T @ self._times(block)) > fence))
+                if count >= _FULL * width:
+                    break
+            else:
+                return max(1, count), False
+        return count, True
 
-    def _count(self, side: int, edge: float, fence: float, width: int) -> int:
-        """Subspace iteration, with Chebyshev polynomials that are small from the far end of the spectrum to `edge`."""
-        n, far = self._graph.n, _INSIDE * min(side * self.values[-side], edge - 1)
-        center, radius = (edge + far) / 2, (edge - far) / 2
-        extreme = side * self.values[side]
+    def _rounds(self, side: int, edge: float, fence: float) -> Iterator[tuple[float, float, int]]:
+        """Chebyshev polynomials for subspace iteration: the center and radius of where each is small, and its degree.
+
+        The first remove the bulk of the spectrum, which takes few steps. The rest tell the edge from what is beyond it.
+        """
+        extreme, far = max(fence, side * self.values[side]), _INSIDE * min(side * self.values[-side], -edge)
         sought = max(fence, edge + _FAINTEST * (extreme - edge))
-        fastest, slowest = (math.acosh((value - center) / radius) for value in (max(extreme, fence), sought))
-        steps = min(_MOST_STEPS, math.ceil(math.log(4 * math.sqrt(n)) / slowest))
-        rounds = math.ceil(steps * fastest / math.acosh(_GAIN))
-        block = generator(self._key, "classes").standard_normal((n, width), np.float32)
-        for done in range(rounds):
-            self._budget.report("classes", done, rounds)
-            block = _orthonormal(self._filter(block, side * center, radius, math.ceil(steps / rounds)))
-            count = int(np.sum(side * np.linalg.eigvalsh(block.T @ self._times(block)) > fence))
-            if count == width:
-                break
-        return count
+        for end in (edge - _BULK_MARGIN * (edge - far), edge):
+            center, radius = (end + far) / 2, (end - far) / 2
+            fastest, slowest = (math.acosh((value - center) / radius) for value in (extreme, sought))
+            steps = min(_MOST_STEPS, math.ceil(math.log(4 * math.sqrt(self._graph.n)) / slowest))
+            rounds = math.ceil(steps * fastest / math.acosh(_GAIN))
+            for done in range(rounds):
+                self._budget.report("classes", done, rounds)
+                yield side * center, radius, math.ceil(steps / rounds)
 
     def _filter(self, block: Array, center: float, radius: float, degree: int) -> Array:
         previous = np.zeros_like(block)
