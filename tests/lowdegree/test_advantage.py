@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from laws import Lopsided, adjacency, law, mean, monomial, pairs, subsets
 
 from planted import models
-from planted.lowdegree import BoundWeights, advantage_bound, advantage_squared, gram, moment
+from planted.lowdegree import BoundWeights, advantage_bound, advantage_squared, moment
+from planted.lowdegree.nulls import own_p
 from planted.lowdegree.plans import plan_for
-from planted.runtime.budget import Budget
 from planted.shapes import all_shapes
 
 BLOCKS = [[0.9, 0.2, 0], [0.2, 0.5, 1], [0, 1, 1 / 3]]
@@ -32,7 +32,7 @@ def family(n, q, k):
 
 @pytest.mark.parametrize("model", family(4, 2, 2), ids=str)
 def test_advantage_is_the_norm_of_the_low_degree_likelihood_ratio(model):
-    result = advantage_squared(model, 99)
+    result = advantage_squared(model, 99, null_p=0.5)
     assert result.by_degree == tuple(sum(mean(model, s) ** 2 for s in subsets(4, degree)) for degree in range(7))
     for graph in [(1, 0, 0, 0, 0, 1), (1, 1, 0, 1, 0, 0), (0, 1, 1, 1, 1, 0)]:
         assert result.polynomial(adjacency(graph, 4)) == 64 * law(model).get(graph, 0)
@@ -97,7 +97,7 @@ def test_tiny_and_huge_values_keep_their_digits():
 def test_a_degree_out_of_reach_is_refused_with_the_largest_that_is_not(model):
     with pytest.raises(ValueError, match="out of reach") as refusal:
         advantage_squared(model, 10**5)
-    largest, plan = int(re.search(r"works is (\d+)", str(refusal.value))[1]), plan_for(model)
+    largest, plan = int(re.search(r"works is (\d+)", str(refusal.value))[1]), plan_for(model, own_p(model))
     assert largest >= 14 and plan.reaches(largest) and not plan.reaches(largest + 1)
 
 
@@ -113,10 +113,6 @@ def test_two_plantings_match_a_solve_over_all_monomials(kind, q, versus, degree)
     f = result.polynomial
     assert sum(chance * f(adjacency(graph, 4)) for graph, chance in law(model).items()) == result.advantage_squared
     assert sum(chance * f(adjacency(graph, 4)) ** 2 for graph, chance in null.items()) == result.advantage_squared
-
-
-def test_both_ways_to_the_gram_matrix_agree():
-    assert gram._gram_of_any_size(6, 3, 4, Budget()) == gram._gram_of_tiny(6, 3, 4, Budget())
 
 
 def test_an_infinite_advantage_says_so():

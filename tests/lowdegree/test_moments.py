@@ -32,7 +32,7 @@ from planted.shapes import all_shapes, block_shapes
 )
 def test_moments_match_the_exact_law(model):
     for shape in all_shapes(10, vertices=model.n):
-        assert moment(model, shape) == mean(model, [pairs(model.n).index(edge) for edge in shape.edges])
+        assert moment(model, shape, null_p=0.5) == mean(model, [pairs(model.n).index(edge) for edge in shape.edges])
 
 
 def test_a_label_model_and_its_block_matrix_have_the_same_moments():
@@ -49,7 +49,7 @@ def test_a_label_model_and_its_block_matrix_have_the_same_moments():
     model = Three(10, 4)
     blocks = models.BlockModel(10, [[model.table(Fraction(4))[agreement(s, t)] for s in range(8)] for t in range(8)])
     for shape in [*all_shapes(4), *block_shapes(7)]:
-        assert moment(model, shape) == symbolic_moment(model, shape)(4) == moment(blocks, shape)
+        assert moment(model, shape) == symbolic_moment(model, shape)(4) == moment(blocks, shape, null_p=0.5)
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def test_symbolic_moments_print_what_sympy_reads_and_pickle():
     [
         (models.FlatColoring(10, 2), "no exact moments.*detect"),
         (models.WhitenedColoring(10, 2), "no exact moments.*detect"),
-        (models.PlantedColoring(10, 2, p=0.3), "p = 1/2 only"),
+        (models.PlantedColoring(10, 2, p=1), "strictly between 0 and 1"),
         (models.PlantedClique(2, 2), "no copy"),
     ],
     ids=str,

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from planted.runtime.budget import Budget
 from planted.shapes import SHAPE_NAMES, all_shapes, as_shape, block_shapes, connected_shapes, words
 from planted.shapes.catalog import all_graphs
-from planted.shapes.subsets import MAX_MARKED_DEGREE, survey, without_bridges
+from planted.shapes.subsets import subset_ranks, without_bridges
 
 EDGE_LISTS = st.lists(st.sampled_from(list(combinations(range(8), 2))), min_size=1, max_size=12, unique=True)
 
@@ -69,18 +69,14 @@ def test_what_is_no_shape_is_refused(bad):
         as_shape(bad)
 
 
-def test_marks_tell_all_small_shapes_apart_and_ignore_numbering():
-    shapes = all_shapes(MAX_MARKED_DEGREE)
-    marks = [survey(shape.edges, MAX_MARKED_DEGREE)[1][-1] for shape in shapes]
-    assert len({0, *marks}) == len(shapes) + 1
-    for shape, mark in zip(shapes, marks, strict=True):
-        assert survey(tuple((13 - u, 13 - v) for u, v in shape.edges[::-1]), MAX_MARKED_DEGREE)[1][-1] == mark
+def test_complete_bipartite_shapes_have_names():
+    assert as_shape(nx.complete_bipartite_graph(3, 2).edges).name == "K2,3" and as_shape("K2,2").name == "4-cycle"
 
 
 @given(EDGE_LISTS, st.integers(0, 2**12 - 1))
 def test_ranks_and_bridges_of_a_subset(edges, subset):
     subset %= 1 << len(edges)
-    graph, ranks = nx.Graph(edge for i, edge in enumerate(edges) if subset >> i & 1), survey(tuple(edges))[0]
+    graph, ranks = nx.Graph(edge for i, edge in enumerate(edges) if subset >> i & 1), subset_ranks(tuple(edges))
     assert ranks[subset] == len(graph) - nx.number_connected_components(graph)
     assert subset ^ without_bridges(ranks)[subset] == sum(1 << edges.index(tuple(sorted(e))) for e in nx.bridges(graph))
 

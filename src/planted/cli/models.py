@@ -43,6 +43,11 @@ def probability(text: str) -> float:
         raise ValueError(f"{text!r} is not a number such as 0.25 or 1/4") from None
 
 
+null_p_option = click.option(
+    "--null-p", type=probability, metavar="P", help="Compare with G(n, P).  [default: the model's own p]"
+)
+
+
 def model_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """Add MODEL, -n, -q, -k and -p, passed as `name`, `n`, `q`, `k` and `p`; None where they are not given."""
     command.__doc__ = f"{inspect.getdoc(command)}\n\n{_MODEL_HELP}"

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from planted.lowdegree import Contribution, Polynomial
     from planted.shapes import Shape
+    from planted.shapes.rooted import RootedShape
 
 SHOWN = 8
 """Shapes in a printed table."""
@@ -24,7 +25,7 @@ def paragraph(text: str) -> list[str]:
     return ["", *textwrap.wrap(text, 100)]
 
 
-def shape_record(shape: "Shape", **numbers: Any) -> dict[str, Any]:
+def shape_record(shape: "Shape | RootedShape", **numbers: Any) -> dict[str, Any]:
     """A shape for JSON, with `numbers` as decimal strings."""
     from planted.lowdegree import to_text
 

@@ -57,7 +57,7 @@ def _log_crossings(curve: Curve, random: np.random.Generator) -> Array:
     from scipy.special import expit
 
     place, above = np.log(curve.x), curve.y >= 0.5
-    if curve.cells[0]["task"] == "advantage":  # Exact values: all that is unknown is the place within one gap.
+    if curve.cells[0]["task"] in ("advantage", "mmse"):  # Exact: only the place within one gap is unknown.
         gap = np.flatnonzero(above[1:] != above[:-1])[0]
         return random.uniform(place[gap], place[gap + 1], _DRAWS)
     midpoints, widths = np.linspace(place[0], place[-1], _MIDPOINTS), np.concatenate([_WIDTHS, -_WIDTHS])

@@ -58,6 +58,8 @@ def _column(results: Results) -> str:
     first = next(iter(results.cells.values()))
     if first["task"] == "advantage":
         return "log10_excess"
+    if first["task"] == "mmse":
+        return "explained_bound" if first.get("bound") else "explained"
     return "lower_bound" if first["task"] == "refute" and not {"q", "k", "goal"} & set(first) else "success"
 
 
@@ -67,7 +69,7 @@ def _panels(results: Results, title: dict[str, Any], kind: str, x: str, y: str, 
     if exact and (kind == "advantage" or (kind == "auto" and "D" in free)):
         for label, part in _uncrowded(results, "D", title):
             yield _Panel("advantage", label, partial(plot_advantage, part))
-    if kind == "success" or (kind == "auto" and x != "D"):
+    if kind == "success" or (kind == "auto" and not (exact and x == "D")):
         for label, part in _uncrowded(results, x, title):
             yield _Panel("success", label, partial(plot_success, part, x=x, y=y, scale=scale))
     if kind == "heatmap" or (kind == "auto" and x != "n" and {"n", x} <= set(free)):

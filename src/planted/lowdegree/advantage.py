@@ -1,22 +1,28 @@
 """The low-degree advantage, and the paper's bound on it."""
 
 import math
+from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate
 from typing import Any, cast
 
 from planted.lowdegree import gram
+from planted.lowdegree.chances import mean_products
 from planted.lowdegree.exact import to_fraction
 from planted.lowdegree.moments import require_moments
-from planted.lowdegree.plans import plan_for
+from planted.lowdegree.nulls import forced_sign, null_p_of, own_p
+from planted.lowdegree.plans import plan_for, strengthened
 from planted.lowdegree.results import Advantage, AdvantageBound
 from planted.lowdegree.weights import largest_bound_degree, squared_weights
 from planted.models import LabelModel, Model, MultipleCliques, PlantedColoring
 from planted.runtime.arguments import as_integer
 from planted.runtime.budget import Budget, Progress
+from planted.shapes import as_shape
+from planted.shapes.rooted import family_of
 
 
-def _checked_degree(model: Model, degree: int) -> int:
+def checked_degree(model: Model, degree: int) -> int:
+    """`degree`, cut to the number of vertex pairs, for a model that has exact moments."""
     require_moments(model)
     return min(as_integer(degree, "the degree D", 0), math.comb(model.n, 2))
 
@@ -26,8 +32,10 @@ def out_of_reach(degree: int, job: str, largest: int) -> ValueError:
     return ValueError(f"degree {degree} is out of reach for {job}; the largest that works is {largest}")
 
 
-def require_two_plantings(model: Model) -> int:
+def require_two_plantings(model: Model, null_p: float | Fraction | None = None) -> int:
     """The q of a model that can be set against itself with another number of classes."""
+    if null_p is not None:
+        raise ValueError("the null is either another planting or G(n, p): give versus or the null's p, not both")
     if type(model) not in (MultipleCliques, PlantedColoring):  # A subclass may have changed the table.
         raise ValueError(f"versus is for the models cliques and coloring only, got {type(model).__name__}")
     return cast(LabelModel, model).q
@@ -37,7 +45,7 @@ def _null_classes(model: Model, versus: int | Model) -> int:
     if not isinstance(versus, Model):
         return as_integer(versus, "versus", 1)
     require_moments(versus)
-    if type(versus) is not type(model) or versus.n != model.n:
+    if type(versus) is not type(model) or versus.n != model.n or own_p(versus) != own_p(model):
         raise ValueError(f"versus must differ from {model} only in q, got {versus}")
     return require_two_plantings(versus)
 
@@ -48,9 +56,14 @@ def _running_totals(sums: list[Any], degree: int) -> tuple[Fraction, ...]:
 
 
 def advantage_squared(
-    model: Model, degree: int, *, versus: int | Model | None = None, progress: Progress | None = None
+    model: Model,
+    degree: int,
+    *,
+    versus: int | Model | None = None,
+    null_p: float | Fraction | None = None,
+    progress: Progress | None = None,
 ) -> Advantage:
-    """The exact Adv²≤D of a model against G(n, 1/2) (equation 1, Remark 4.3), or against another planting.
+    """The exact Adv²≤D of a model against G(n, p) (equation 1, Remark 4.3), or against another planting.
 
     The cost hardly depends on n. It is polynomial in D for one clique or for cliques that cover the graph, and grows
     about fourfold with each degree where shapes must be listed. For a `LabelModel` that work then serves every n and
@@ -65,33 +78,38 @@ def advantage_squared(
     versus : int or Model, optional
         For `MultipleCliques` and `PlantedColoring`: the null, which is the same model with q + ℓ classes (Section
         2.1.3), or that number. The degree is then at most 6, unless n is at most 6.
+    null_p : number, optional
+        The p of the null G(n, p). By default it is the model's `p`, a block model's mean density, or else 1/2.
     progress : callable, optional
 
     Examples
     --------
     >>> from planted.models import MultipleCliques, QuietColoring
     >>> advantage_squared(QuietColoring(10**6, 10**5), 6)
-    Advantage(QuietColoring(n=1000000, q=100000), degree 6: 1.000000672 = 1 + 6.71872e-7)
+    Advantage(QuietColoring(n=1000000, q=100000) against G(n, 1/2), degree 6: 1.000000672 = 1 + 6.71872e-7)
     >>> advantage_squared(MultipleCliques(3, 2), 2, versus=3).advantage_squared
     Fraction(81, 74)
     """
-    top, budget = _checked_degree(model, degree), Budget(progress=progress)
+    top, budget = checked_degree(model, degree), Budget(progress=progress)
+    p = null_p_of(model, null_p)
     if versus is not None:
-        return _against_planting(model, top, _null_classes(model, versus), budget)
-    if not (plan := plan_for(model)).reaches(top):
+        require_two_plantings(model, null_p)
+        return _against_planting(model, top, _null_classes(model, versus), p, budget)
+    if not (plan := plan_for(model, p)).reaches(top):
         raise out_of_reach(degree, str(model), plan.largest_degree())
-    return Advantage(model, top, None, _running_totals(plan.run(min(top, plan.top), budget), top))
+    return Advantage(model, top, None, _running_totals(plan.run(top, budget), top), p)
 
 
-def _against_planting(model: Model, degree: int, versus: int, budget: Budget) -> Advantage:
-    q = require_two_plantings(model)
-    if degree > (largest := gram.largest_degree(model.n)):
+def _against_planting(model: Model, degree: int, versus: int, p: Fraction, budget: Budget) -> Advantage:
+    if degree > (largest := gram.largest_degree(model, 0)):
         raise out_of_reach(degree, "the true advantage between two plantings (the bound reaches further)", largest)
-    finite, best = gram.best_tests(model.n, q, versus, degree, budget)
-    sign = 1 if model.cliques else -1
-    coefficients = {shape: sign**shape.degree * to_fraction(c) for shape, c in best.items()}
-    values: tuple[Fraction | float, ...] = (*map(to_fraction, finite), *[math.inf] * (degree + 1 - len(finite)))
-    return Advantage(model, degree, versus, values, coefficients)
+    budget.report("shapes")
+    family = family_of(0, degree, model.n)
+    null = replace(cast(LabelModel, model), q=versus)
+    finite, best = gram.project(family, null, mean_products(model, family), budget)
+    values: tuple[Fraction | float, ...] = (*finite, *[math.inf] * (degree + 1 - len(finite)))
+    terms = best.signed_coefficients(p) if len(finite) > degree else {}
+    return Advantage(model, degree, versus, values, p, {as_shape(shape.edges): c for shape, c in terms.items()})
 
 
 def advantage_bound(
@@ -109,7 +127,7 @@ def advantage_bound(
     >>> result.bound, result.weights.w("edge")
     (Fraction(307, 256), Fraction(1, 4))
     """
-    top, versus = _checked_degree(model, degree), _null_classes(model, versus)
+    top, versus = checked_degree(model, degree), _null_classes(model, versus)
     q, largest, singular = require_two_plantings(model), largest_bound_degree(model.n), math.comb(versus + 1, 2)
     if model.n > versus and singular <= min(top, largest + 1):
         raise ValueError(
@@ -118,5 +136,7 @@ def advantage_bound(
         )
     if top > largest:
         raise out_of_reach(degree, "Proposition 4.2", largest)
+    p = null_p_of(model, None)
     sums = squared_weights(model.n, q, versus, top, Budget(progress=progress))
-    return AdvantageBound(model, top, versus, _running_totals(sums, top))
+    strength = forced_sign(p, cliques=isinstance(model, MultipleCliques)) ** 2
+    return AdvantageBound(model, top, versus, _running_totals(strengthened(sums, strength), top), p)

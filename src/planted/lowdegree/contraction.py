@@ -18,8 +18,8 @@ import numpy as np
 from planted.lowdegree.exact import objects
 from planted.lowdegree.symbolic import RationalFunction, common_denominator
 from planted.runtime.jit import Array
-from planted.shapes import Shape
 from planted.shapes.partitions import restriction, set_partitions
+from planted.shapes.shape import Edges
 
 MAX_STATES = 4_000_000
 """The most entries of one table."""
@@ -35,11 +35,11 @@ class _Factor:
 
 
 class Contraction(ABC):
-    """The moment of a shape is ``total(shape) / (edge_scale**degree * vertex_scale**vertices)``."""
+    """The mean for a shape is ``total(edges) / (edge_scale**degree * vertex_scale**vertices)``."""
 
-    def __init__(self, edge: Array, edge_scale: Any, vertex_scale: Any) -> None:
+    def __init__(self, edge: Array, same_class: Array, edge_scale: Any, vertex_scale: Any) -> None:
         self.edge_scale, self.vertex_scale = edge_scale, vertex_scale
-        self._edge = _Factor(edge, True)
+        self._edge, self._same_class = _Factor(edge, True), _Factor(same_class, True)
         self._step = lru_cache(_STEPS_KEPT)(self._new_step)
 
     @abstractmethod
@@ -61,11 +61,12 @@ class Contraction(ABC):
         values = self._sum_last(math.prod(others, start=first), size)
         return _Factor(values, size == 3 and np.array_equal(values, self._spread(values, (1, 0), 2)))
 
-    def total(self, shape: Shape) -> Any:
-        """The sum over all labelings of a connected shape."""
-        factors: list[tuple[_Factor, tuple[int, ...]]] = [(self._edge, edge) for edge in shape.edges]
+    def total(self, edges: Edges, classmates: Edges = ()) -> Any:
+        """The sum over all labelings of a graph's vertices that put each pair of `classmates` in one class."""
+        factors: list[tuple[_Factor, tuple[int, ...]]] = [(self._edge, edge) for edge in edges]
+        factors += [(self._same_class, pair) for pair in classmates]
         around: dict[int, set[int]] = defaultdict(set)
-        for u, v in shape.edges:
+        for u, v in edges + classmates:
             around[u].add(v)
             around[v].add(u)
         while around:
@@ -83,7 +84,7 @@ class Contraction(ABC):
             inputs.sort(key=lambda item: (item[1], id(item[0])))
             factors = [item for item in factors if vertex not in item[1]]
             factors.append((self._step(tuple(inputs), len(scope) + 1), tuple(scope)))
-        return factors[0][0].values.flat[0]
+        return math.prod(factor.values.flat[0] for factor, _ in factors)
 
     def forget(self) -> None:
         """Free the steps kept so far."""
@@ -93,12 +94,15 @@ class Contraction(ABC):
 class LabelContraction(Contraction):
     """For a table of agreements. A state is one partition of the vertices for each coordinate, whatever q is."""
 
-    def __init__(self, sizes: Sequence[RationalFunction], chances: Sequence[RationalFunction]) -> None:
+    def __init__(self, sizes: Sequence[RationalFunction], means: Sequence[RationalFunction]) -> None:
+        def by_state(values: Sequence[Any]) -> Array:
+            # The first partition of two vertices is the one in which they agree, and the first coordinate is bit 0.
+            return objects(reversed(values)).reshape((2,) * len(sizes)).T
+
         self._sizes = sizes
-        means, scale = common_denominator([2 * chance - 1 for chance in chances])
-        # The first partition of two vertices is the one in which they agree, and the first coordinate is bit 0.
-        edge = objects(reversed(means)).reshape((2,) * len(sizes)).T
-        super().__init__(edge, scale, math.prod(size.numerator for size in sizes))
+        numerators, scale = common_denominator(list(means))
+        same_class = by_state([agreement & 1 for agreement in range(len(means))])
+        super().__init__(by_state(numerators), same_class, scale, math.prod(size.numerator for size in sizes))
         self._weights = lru_cache(None)(self._new_weights)
 
     def states(self, size: int) -> float:
@@ -126,16 +130,16 @@ class LabelContraction(Contraction):
 
 
 class BlockContraction(Contraction):
-    """For a block matrix. A state is one label for each vertex."""
+    """For a block matrix, less `p`. A state is one label for each vertex."""
 
-    def __init__(self, matrix: Sequence[Sequence[Fraction]], weights: Sequence[Fraction]) -> None:
+    def __init__(self, matrix: Sequence[Sequence[Fraction]], weights: Sequence[Fraction], p: Fraction) -> None:
         used = [label for label, weight in enumerate(weights) if weight]
-        means = [2 * matrix[a][b] - 1 for a in used for b in used]
+        means = [matrix[a][b] - p for a in used for b in used]
         edge_scale = math.lcm(*{mean.denominator for mean in means})
         vertex_scale = math.lcm(*(weight.denominator for weight in weights))
         self._ways = objects(int(weights[label] * vertex_scale) for label in used)
         edge = objects(int(mean * edge_scale) for mean in means).reshape(len(used), len(used))
-        super().__init__(edge, edge_scale, vertex_scale)
+        super().__init__(edge, np.eye(len(used), dtype=object), edge_scale, vertex_scale)
 
     def states(self, size: int) -> float:
         return len(self._ways) ** size

@@ -8,8 +8,9 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from flint import fmpq
+from flint import fmpq, fmpq_mat
 
+from planted.lowdegree.surds import Exact, Surd
 from planted.runtime.jit import Array
 
 
@@ -33,12 +34,18 @@ def to_flint(value: Fraction | int) -> Any:
     return fmpq(value.numerator, value.denominator)
 
 
+def over_one_denominator(values: Iterable[Any]) -> tuple[Array, int]:
+    """Flint rationals as Python integers, and their least common denominator."""
+    numerators, denominator = fmpq_mat([list(values)]).numer_denom()
+    return objects(map(int, numerators.entries())), int(denominator)
+
+
 def objects(values: Iterable[Any]) -> Array:
     """A vector of Python objects. `numpy.array` would take polynomials apart as sequences."""
     return np.fromiter(values, object)
 
 
-def to_decimal(value: Fraction, digits: int = 20) -> Decimal:
+def to_decimal(value: Exact, digits: int = 20) -> Decimal:
     """`value` correctly rounded to `digits` significant digits, however large or small it is.
 
     Examples
@@ -46,6 +53,8 @@ def to_decimal(value: Fraction, digits: int = 20) -> Decimal:
     >>> to_decimal(Fraction(10**400, 3), 4)
     Decimal('3.333E+399')
     """
+    if isinstance(value, Surd):
+        value = value.approximation(2 * digits + 20)
     # Only the leading digits are converted, and a last odd digit stands for whatever remains.
     top, bottom = abs(value.numerator), value.denominator
     shift = digits + 3 - int((top.bit_length() - bottom.bit_length()) * 0.30102999566)
@@ -55,9 +64,11 @@ def to_decimal(value: Fraction, digits: int = 20) -> Decimal:
     return Decimal(int(rounded)) if rounded.adjusted() < digits and rounded == int(rounded) else rounded
 
 
-def to_text(value: Fraction | Decimal | float, digits: int = 20) -> str:
+def to_text(value: Exact | Decimal | float, digits: int = 20) -> str:
     """`value` as a decimal string, or ``inf``."""
-    return "inf" if value == float("inf") else str(to_decimal(Fraction(value), digits)).lower()
+    if value == float("inf"):
+        return "inf"
+    return str(to_decimal(value if isinstance(value, Surd) else Fraction(value), digits)).lower()
 
 
 def to_fraction_text(value: Fraction | float) -> str:

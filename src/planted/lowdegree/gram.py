@@ -1,130 +1,124 @@
-"""The true advantage of MC(n, q) against MC(n, q + ℓ).
+"""The best polynomial of a given degree, where monomials are correlated: against a planted null, and for recovery.
 
-Both laws ignore the numbering of the vertices, so the best polynomial combines signed counts. With c their means under
-P and G their Gram matrix under Q, Adv² = cᵀ G⁻¹ c. The first basis element is the constant.
+The laws ignore the numbering of the vertices, so the best polynomial combines the counts of shapes, rooted at the
+vertices that the question is about. With G the mean products of these counts and c the means to be matched, it has the
+coefficients G⁺c and the mean square cᵀG⁺c.
 """
 
 import math
-from collections import defaultdict
-from collections.abc import Sequence
-from functools import lru_cache
+from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from flint import fmpq, fmpq_mat, fmpq_poly, fmpz_mat
+from flint import fmpq, fmpq_mat, fmpz_mat, nmod_mat
 
-from planted.lowdegree.polynomial import CONSTANT
-from planted.lowdegree.series import place
+from planted.lowdegree.chances import mean_products, within_reach
+from planted.lowdegree.exact import over_one_denominator, to_fraction
+from planted.lowdegree.nulls import deviation
+from planted.lowdegree.surds import Exact
+from planted.models import Model
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
-from planted.shapes import Shape, all_shapes, connected_shapes, disjoint_union, words
-from planted.shapes.subsets import MAX_MARKED_DEGREE, survey
+from planted.shapes.covers import MAX_MARKED_DEGREE, sum_over_covers
+from planted.shapes.rooted import Family, RootedShape, family_of
 
-_ANY_DEGREE_VERTICES = 6
+ANY_DEGREE_VERTICES = 6
+"""With so few vertices all graphs can be listed, so that any degree is within reach."""
 
-_overlaps: dict[int, Array] = {}
+_PRIME = 2**61 - 1
 
 
-def largest_degree(n: int) -> int:
+@dataclass(frozen=True, eq=False)
+class Combination:
+    """The sum, over a family's shapes, of ``numerators / denominator`` times the shape's copies in a graph."""
+
+    family: Family
+    n: int
+    numerators: Array
+    denominator: int
+
+    def signed_coefficients(self, p: Fraction) -> dict[RootedShape, Exact]:
+        """The same polynomial in signed counts at `p`: each edge is p + √(p(1 − p)) Y."""
+        family, copies = self.family, self.family.copies(self.n)
+        totals = family.spread_to_subsets(self.numerators * copies, p)
+        denominator = self.denominator * p.denominator**family.degree
+        return {
+            shape: to_fraction(fmpq(total, count * denominator)) * deviation(p) ** shape.degree
+            for shape, total, count in zip(family.shapes, totals, copies, strict=True)
+        }
+
+
+def largest_degree(model: Model, roots: int) -> int:
     """The highest degree within reach."""
-    return math.comb(n, 2) if n <= _ANY_DEGREE_VERTICES else MAX_MARKED_DEGREE
+    if model.n <= ANY_DEGREE_VERTICES and within_reach(model, math.comb(model.n, 2), 0):
+        return math.comb(model.n, 2)
+    return max(degree for degree in range(MAX_MARKED_DEGREE[roots] + 1) if within_reach(model, 2 * degree, 0))
 
 
-def _basis(degree: int, n: int | None = None) -> list[Shape]:
-    return [CONSTANT, *all_shapes(degree, vertices=n)]
+def _mean_counts(model: Model, family: Family) -> tuple[Array, int]:
+    """The mean number of copies of each shape, wherever the roots are, as integers and one denominator."""
+    chances, denominator = mean_products(model, family_of(0, family.degree, model.n))
+    return chances[family.bare] * family.copies(model.n), denominator
 
 
-def _mean(shape: Shape, q: int) -> Any:
-    return fmpq(1, q ** (shape.vertices - len(shape.components)))
+def _gram_by_unions(model: Model, family: Family, budget: Budget) -> tuple[Array, int]:
+    """Two copies are both in the graph exactly when their union is."""
+    unions = family_of(family.roots, 2 * family.degree, model.n)
+    counts, denominator = _mean_counts(model, unions)
+    return sum_over_covers(family, unions, counts, budget), denominator
 
 
-@lru_cache(maxsize=16)
-def _covers(edges: int, degree: int) -> tuple[Array, Array]:
-    """The pairs of subsets, of at most `degree` edges each, whose union is all of `edges` edges."""
-    small = np.flatnonzero(np.bitwise_count(np.arange(1 << edges)) <= degree)
-    first, second = np.nonzero(small[:, None] | small == (1 << edges) - 1)
-    return small[first], small[second]
+def _gram_by_graphs(model: Model, family: Family) -> tuple[Array, int]:
+    """Sum over all graphs on a few vertices. Their law follows from the mean counts by inclusion and exclusion."""
+    graphs = family_of(family.roots, math.comb(model.n, 2), model.n)
+    means, denominator = _mean_counts(model, graphs)
+    law = graphs.spread_to_subsets(means, Fraction(-1))
+    shapes = np.eye(len(graphs), dtype=np.int64)[:, graphs.index_of(family.forms)]
+    counts = graphs.sum_over_subsets(shapes).T.astype(object)
+    gram = fmpz_mat((counts * law).tolist()) * fmpz_mat(counts.T.tolist())
+    return np.array([list(map(int, row)) for row in gram.tolist()], object), denominator
 
 
-def _connected_overlaps(degree: int, budget: Budget) -> Array:
-    """Entry [a, b, v, r] counts the pairs of subgraphs with shapes a and b whose union connects v labeled vertices and
-    whose symmetric difference has rank r. It depends on neither n nor q, and is kept."""
-    if degree not in _overlaps:
-        marks = np.array([survey(shape.edges, degree)[1][-1] for shape in _basis(degree)])
-        order = np.argsort(marks)
-        counts = np.zeros((len(marks), len(marks), 2 * degree + 2, 2 * degree + 1), np.int64)
-        for done, union in enumerate(unions := connected_shapes(2 * degree)):
-            budget.report("pairs of shapes", done, len(unions))
-            ranks, found = survey(union.edges, degree)
-            kinds, (first, second) = order[np.searchsorted(marks[order], found)], _covers(union.degree, degree)
-            where = kinds[first], kinds[second], union.vertices, ranks[first ^ second]
-            np.add.at(counts.ravel(), np.ravel_multi_index(where, counts.shape), union.copies(union.vertices))
-        _overlaps[degree] = counts
-    return _overlaps[degree]
+def _pivots(reduced: Any, rank: int) -> list[int]:
+    return [next(i for i, entry in enumerate(row) if entry) for row in reduced.tolist()[:rank]]
 
 
-@lru_cache(maxsize=8)
-def _splits(degree: int) -> list[list[tuple[int, int]]]:
-    """For each basis shape, the ways to write it as a disjoint union of two."""
-    basis = _basis(degree)
-    index = {shape: i for i, shape in enumerate(basis)}
-    splits: list[list[tuple[int, int]]] = [[] for _ in basis]
-    for a, first in enumerate(basis):
-        for b, second in enumerate(basis):
-            if first.degree + second.degree <= degree:
-                splits[index[disjoint_union((first, second))]].append((a, b))
-    return splits
+def _solve(gram: Array, means: Array) -> list[Any] | None:
+    """A solution of G f = c, in integers G and c; None if there is none.
+
+    G is singular where some polynomial is zero on all of the model's graphs. Columns that span the rest are found
+    modulo a prime, which is quick, and the solution is checked in full.
+    """
+    whole, wanted = fmpz_mat(gram.tolist()), fmpz_mat(len(means), 1, means.tolist())
+    for reduce in (nmod_mat(whole, _PRIME).rref, fmpq_mat(whole).rref):
+        kept = _pivots(*reduce())
+        rows = np.column_stack([gram[np.ix_(kept, kept)], means[kept]])
+        rows //= np.gcd.reduce(rows, axis=1, keepdims=True)
+        found = fmpq_mat(fmpz_mat(rows[:, :-1].tolist())).solve(fmpq_mat(rows[:, -1:].tolist()), "dixon")
+        known = dict(zip(kept, found.entries(), strict=True))
+        solution = [known.get(index, fmpq(0)) for index in range(len(means))]
+        if len(kept) == len(means) or fmpq_mat(whole) * fmpq_mat(len(means), 1, solution) == fmpq_mat(wanted):
+            return solution
+    return None
 
 
-def _gram_of_any_size(n: int, versus: int, degree: int, budget: Budget) -> list[list[Any]]:
-    """A pair of subgraphs is a set of connected pairs, so the exponential formula applies, graded by edges."""
-    counts, basis, splits = _connected_overlaps(degree, budget), _basis(degree), _splits(degree)
-    pieces: dict[tuple[int, int], Any] = defaultdict(fmpq_poly)
-    for a, b, v, rank in np.argwhere(counts).tolist():
-        edges = basis[a].degree + basis[b].degree
-        pieces[a, b][v] += fmpq(edges * int(counts[a, b, v, rank]), math.factorial(v) * versus**rank)
-    series = {(0, 0): fmpq_poly(1)}
-    for a in range(len(basis)):
-        for b in range(a == 0, a + 1):
-            terms = (pieces[i, k] * series[j, m] for i, j in splits[a] for k, m in splits[b] if (i, k) in pieces)
-            series[a, b] = series[b, a] = sum(terms, fmpq_poly(0)) / (basis[a].degree + basis[b].degree)
-    present = [i for i, shape in enumerate(basis) if shape.vertices <= n]
-    return [[place(series[a, b], n) for b in present] for a in present]
+def project(
+    family: Family, model: Model, chances: tuple[Array, int], budget: Budget
+) -> tuple[list[Fraction], Combination]:
+    """cᵀG⁺c for each degree at which it is finite, and the polynomial of the last of them.
 
-
-def _gram_of_tiny(n: int, versus: int, degree: int, budget: Budget) -> list[list[Any]]:
-    """Sum over the graphs on n vertices, whose law is the Fourier series of the moments."""
-    shapes = _basis(math.comb(n, 2), n)
-    graphs = np.array([words.word_of(shape.edges) for shape in shapes])
-    counts = words.signed_counts(graphs, shapes, n, budget).astype(np.int64).astype(object)
-    law = np.array([int(_mean(shape, versus) * versus**n) for shape in shapes], object).dot(counts)
-    low = counts[: sum(shape.degree <= degree for shape in shapes)]
-    weighted = low * (law * np.array([shape.copies(n) for shape in shapes], object))
-    gram = fmpq_mat(fmpz_mat(weighted.tolist()) * fmpz_mat(low.T.tolist()))
-    return (gram / (versus**n << math.comb(n, 2))).tolist()
-
-
-def _solve(gram: Sequence[Sequence[Any]], means: Sequence[Any]) -> list[Any] | None:
-    """A solution of G f = c on as many leading rows as there are means; None if there is none."""
-    size = len(means)
-    try:
-        return fmpq_mat([row[:size] for row in gram[:size]]).solve(fmpq_mat(size, 1, means)).entries()
-    except ZeroDivisionError:
-        reduced, rank = fmpq_mat([[*row[:size], mean] for row, mean in zip(gram, means, strict=False)]).rref()
-    pivots = {next(i for i, entry in enumerate(row) if entry): row[-1] for row in reduced.tolist()[:rank]}
-    return None if size in pivots else [pivots.get(i, fmpq(0)) for i in range(size)]
-
-
-def best_tests(n: int, q: int, versus: int, degree: int, budget: Budget) -> tuple[list[Any], dict[Shape, Any]]:
-    """Adv² for each degree up to `degree` at which it is finite, and the best polynomial of the last of them."""
-    basis = _basis(degree, n)
-    gram = (_gram_of_tiny if n <= _ANY_DEGREE_VERTICES else _gram_of_any_size)(n, versus, degree, budget)
-    values, best = [], {}
-    for top in range(degree + 1):
-        budget.report("degrees", top, degree)
-        means = [shape.copies(n) * _mean(shape, q) for shape in basis if shape.degree <= top]
-        if (solution := _solve(gram, means)) is None:
+    G is taken under `model`. `chances` gives c for one copy of each shape, as `mean_products` does.
+    """
+    marked = family.degree <= MAX_MARKED_DEGREE[family.roots]
+    gram, gram_scale = _gram_by_unions(model, family, budget) if marked else _gram_by_graphs(model, family)
+    means, mean_scale, values = chances[0] * family.copies(model.n), chances[1], []
+    for degree in range(family.degree + 1):
+        budget.report("degrees", degree, family.degree)
+        size = int(np.count_nonzero(family.degrees <= degree))
+        if (solution := _solve(gram[:size, :size], means[:size])) is None:
             break
-        values.append(sum(mean * coefficient for mean, coefficient in zip(means, solution, strict=True)))
-        best = dict(zip(basis, solution, strict=False))
+        numerators, denominator = over_one_denominator(solution + [0] * (len(family) - size))
+        best = Combination(family, model.n, numerators * gram_scale, denominator * mean_scale)
+        values.append(to_fraction(fmpq(best.numerators.dot(means), best.denominator * mean_scale)))
     return values, best

@@ -1,23 +1,22 @@
-"""The moments E[Y^α], with Y = +1 on an edge and −1 elsewhere."""
+"""The moments E[Y^α], with Y = (edge − p)/√(p(1 − p)). At p = 1/2 that is +1 on an edge and −1 elsewhere."""
 
-import copy
 import math
 from collections.abc import Callable, Iterable
-from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
-from functools import lru_cache, partial
-from typing import Any, TypeAlias, cast
+from functools import lru_cache
+from typing import NamedTuple, cast
 
 from planted.lowdegree.contraction import BlockContraction, Contraction, LabelContraction
-from planted.lowdegree.symbolic import SYMBOL, RationalFunction, as_function, product
+from planted.lowdegree.nulls import deviation, forced_sign, null_p_of
+from planted.lowdegree.statements import statement_for_all_q, statement_of
+from planted.lowdegree.surds import Exact, Surd
+from planted.lowdegree.symbolic import RationalFunction, product
 from planted.models import BlockModel, LabelModel, Model
 from planted.models.cliques import DisjointCliques
-from planted.models.labels import BackgroundModel
 from planted.shapes import Shape, ShapeLike, as_shape
 
-Statement: TypeAlias = tuple[tuple[RationalFunction, ...], tuple[RationalFunction, ...]]
-"""A label model's coordinate sizes and its table, as functions of q."""
+_label_contraction = lru_cache(maxsize=8)(LabelContraction)
+_block_contraction = lru_cache(maxsize=2)(BlockContraction)
 
 
 def require_moments(model: Model) -> None:
@@ -29,87 +28,52 @@ def require_moments(model: Model) -> None:
             f"{type(model).__name__} has dependent edges, so it has no exact moments; "
             "sample it and measure its shapes with `detect`"
         )
-    if isinstance(model, BackgroundModel | DisjointCliques) and model.p != 0.5:
-        raise ValueError(f"low-degree calculations are for p = 1/2 only, got p={model.p}")
 
 
-def _with_symbol(model: LabelModel, **fields: Any) -> Statement | None:
-    """The model's statement with q as a symbol, also where it reads ``self.q``, and with `fields` overwritten."""
-    stand_in = copy.copy(model)
-    for name, value in {"q": SYMBOL, **fields}.items():
-        object.__setattr__(stand_in, name, value)
-    try:
-        sizes, chances = (tuple(map(as_function, part)) for part in stand_in.statement(SYMBOL))
-    except (TypeError, ValueError, AttributeError, ArithmeticError):
-        return None
-    return sizes, chances
+class LabelMeans(NamedTuple):
+    """Given its labels, a pair's edge − p has the mean ``scale * means[agreement]``.
+
+    Taking out the scale lets models that differ only in strength, such as `corrected` at every p, share their work.
+    """
+
+    sizes: tuple[RationalFunction, ...]
+    means: tuple[RationalFunction, ...]
+    scale: Fraction
+
+    @property
+    def only_within_classes(self) -> bool:
+        """Whether a label has one coordinate, and pairs that differ in it are as in G(n, p)."""
+        return len(self.sizes) == 1 and self.means[0] == 0
+
+    @property
+    def contraction(self) -> LabelContraction:
+        """The same object for all models that differ only in n, in a symbolic q, or in the scale."""
+        return _label_contraction(self.sizes, self.means)
+
+    def mean_product(self, shape: Shape) -> RationalFunction:
+        """The mean product of `means` over a shape. All labels are alike, so it is a product over the blocks."""
+        if self.only_within_classes:
+            return self.means[1] ** shape.degree / self.sizes[0] ** (shape.vertices - len(shape.components))
+        sums = self.contraction
+        return product(
+            RationalFunction(sums.total(block.edges), sums.edge_scale**block.degree * sums.vertex_scale**block.vertices)
+            for block in shape.blocks
+        )
 
 
-def _rebuilt(model: LabelModel, name: str) -> list[LabelModel]:
-    """The model built afresh at other values of n or q, which shows what its constructor works out from them."""
-    value, models = getattr(model, name), []
-    for other in (value + 1, 2 * value, value // 2, 1000 * value + 7):
-        with suppress(TypeError, ValueError, ArithmeticError):
-            models.append(replace(model, **{name: other}))
-    return models
+def label_means(model: LabelModel, p: Fraction) -> LabelMeans:
+    """A label model's table, centered at `p`."""
+    sizes, chances = statement_of(model)
+    scale = next((mean.leading for chance in reversed(chances) if (mean := chance - p) != 0), Fraction(1))
+    return LabelMeans(sizes, tuple((chance - p) / scale for chance in chances), scale)
 
 
-def depends_on_n(model: LabelModel) -> bool:
-    """Whether the coordinates or the table of a model that is symbolic in q could change with n."""
-    statement, others = _with_symbol(model), _rebuilt(model, "n")
-    found = [_with_symbol(model, n=None), *map(_with_symbol, others)]
-    return not others or any(other != statement for other in found)
-
-
-def symbolic_statement(model: LabelModel) -> Statement | None:
-    """The model with q left as a symbol; None if its methods do more with q than a rational function can."""
-    if (statement := _with_symbol(model)) is None:
-        return None
-    sizes, chances = statement
-    try:
-        numbers = [function(model.q) for function in sizes + chances]
-    except ZeroDivisionError:
-        return None
-    # A test such as `q == 2` raises nothing, and may have sent the symbol down another branch.
-    expected = [number for part in model.law() for number in part]
-    agrees = len(numbers) == len(expected) and all(
-        map(partial(math.isclose, rel_tol=1e-14, abs_tol=1e-15), numbers, expected)
-    )
-    return (sizes, chances) if agrees else None
-
-
-def statement_of(model: LabelModel) -> Statement:
-    """Symbolic where possible, so that one calculation serves every q."""
-    sizes, chances = model.law()
-    return symbolic_statement(model) or (tuple(map(as_function, sizes)), tuple(map(as_function, chances)))
-
-
-_label_contraction = lru_cache(maxsize=8)(LabelContraction)
-_block_contraction = lru_cache(maxsize=2)(BlockContraction)
-
-
-def contraction_of(model: LabelModel | BlockModel) -> Contraction:
-    """The same object for all models that differ only in n, or in a symbolic q."""
+def contraction_of(model: LabelModel | BlockModel, p: Fraction) -> tuple[Contraction, Fraction]:
+    """The contraction of edge − p, and the scale by which each of its edges must be multiplied."""
     if isinstance(model, BlockModel):
-        return _block_contraction(model.matrix, model.weights)
-    return _label_contraction(*statement_of(model))
-
-
-def fair_outside_classes(statement: Statement) -> bool:
-    """Whether a label has one coordinate, and pairs that differ in it get a fair coin."""
-    return len(statement[0]) == 1 and statement[1][0] == Fraction(1, 2)
-
-
-def label_moment(statement: Statement, shape: Shape) -> RationalFunction:
-    """All labels are alike, so the moment is the product of those of the shape's blocks."""
-    if fair_outside_classes(statement):
-        (size,), (_, inside) = statement
-        return (2 * inside - 1) ** shape.degree / size ** (shape.vertices - len(shape.components))
-    sums = _label_contraction(*statement)
-    return product(
-        RationalFunction(sums.total(block), sums.edge_scale**block.degree * sums.vertex_scale**block.vertices)
-        for block in shape.blocks
-    )
+        return _block_contraction(model.matrix, model.weights, p), Fraction(1)
+    centered = label_means(model, p)
+    return centered.contraction, centered.scale
 
 
 def placements(count: int, size: int) -> Callable[[Iterable[int]], int]:
@@ -137,8 +101,7 @@ def placements(count: int, size: int) -> Callable[[Iterable[int]], int]:
 
 
 def _block_moment(sums: Contraction, shape: Shape) -> Fraction:
-    total = math.prod(map(sums.total, shape.components))
-    return Fraction(total, sums.edge_scale**shape.degree * sums.vertex_scale**shape.vertices)
+    return Fraction(sums.total(shape.edges), sums.edge_scale**shape.degree * sums.vertex_scale**shape.vertices)
 
 
 def _clique_moment(n: int, ways: Callable[[Iterable[int]], int], shape: Shape) -> Fraction:
@@ -147,18 +110,20 @@ def _clique_moment(n: int, ways: Callable[[Iterable[int]], int], shape: Shape) -
     return Fraction(ways(part.vertices for part in shape.components), math.perm(n, shape.vertices))
 
 
-def moments_of(model: Model) -> Callable[[Shape], Fraction]:
-    """`moment` for many shapes: the model is read once."""
-    require_moments(model)
+def moments_of(model: Model, p: Fraction) -> Callable[[Shape], Exact]:
+    """`moment` for many shapes, on checked arguments: the model is read once."""
     if isinstance(model, LabelModel):
-        statement, q = statement_of(model), model.q
-        return lambda shape: label_moment(statement, shape)(q)
+        centered, q = label_means(model, p), model.q
+        unit = centered.scale / deviation(p)
+        return lambda shape: unit**shape.degree * centered.mean_product(shape)(q)
     if isinstance(model, BlockModel):
-        return partial(_block_moment, contraction_of(model))
-    return partial(_clique_moment, model.n, placements(*cast(DisjointCliques, model).layout))
+        sums = contraction_of(model, p)[0]
+        return lambda shape: _block_moment(sums, shape) / deviation(p) ** shape.degree
+    ways, sign = placements(*cast(DisjointCliques, model).layout), forced_sign(p, cliques=True)
+    return lambda shape: sign**shape.degree * _clique_moment(model.n, ways, shape)
 
 
-def moment(model: Model, shape: ShapeLike) -> Fraction:
+def moment(model: Model, shape: ShapeLike, *, null_p: float | Fraction | None = None) -> Exact:
     """The exact E[Y^α] for one copy α of `shape`: λ_α of Section 5.2, and c_α of Proposition 4.2.
 
     The mean of a signed count is this times ``shape.copies(n)``. The cost is exponential only in the shape's
@@ -169,31 +134,27 @@ def moment(model: Model, shape: ShapeLike) -> Fraction:
     model : Model
         Any model whose edges are independent given its labels.
     shape : Shape, name or list of edges
+    null_p : number, optional
+        The p in Y = (edge − p)/√(p(1 − p)). By default it is the model's `p`, a block model's mean density, or 1/2.
+
+    Returns
+    -------
+    Fraction or Surd
+        A `Surd` only if the shape has an odd number of edges and √(p(1 − p)) is irrational.
 
     Examples
     --------
-    >>> from planted.models import QuietColoring
-    >>> moment(QuietColoring(100, 4), "triangle")
-    Fraction(-19, 256)
+    >>> from planted.models import CorrectedColoring, QuietColoring
+    >>> moment(QuietColoring(100, 4), "triangle"), moment(CorrectedColoring(100, 4, p=0.25), "triangle")
+    (Fraction(-19, 256), -1/81*sqrt(3))
     """
-    return moments_of(model)(as_shape(shape))
-
-
-def statement_for_all_q(model: LabelModel) -> Statement | None:
-    """`symbolic_statement`, unless the model keeps a number that it worked out from its own q."""
-    statement, others = symbolic_statement(model), _rebuilt(model, "q")
-    return statement if others and all(_with_symbol(other) == statement for other in others) else None
-
-
-def require_symbolic(model: Model) -> Statement:
-    """The model with q left as a symbol, or a ValueError that says why it cannot be."""
     require_moments(model)
-    if isinstance(model, LabelModel) and (statement := statement_for_all_q(model)):
-        return statement
-    raise ValueError(f"{type(model).__name__} is not a label model whose table is a rational function of q")
+    return moments_of(model, null_p_of(model, null_p))(as_shape(shape))
 
 
-def symbolic_moment(model: Model, shape: ShapeLike) -> RationalFunction:
+def symbolic_moment(
+    model: Model, shape: ShapeLike, *, null_p: float | Fraction | None = None
+) -> RationalFunction | Surd:
     """`moment` as a function of q, for a `LabelModel` whose table is a rational function of q.
 
     Examples
@@ -202,4 +163,9 @@ def symbolic_moment(model: Model, shape: ShapeLike) -> RationalFunction:
     >>> symbolic_moment(CorrectedColoring(100, 4), "diamond")
     (-q + 2)/(q - 1)**4
     """
-    return label_moment(require_symbolic(model), as_shape(shape))
+    require_moments(model)
+    if not isinstance(model, LabelModel) or statement_for_all_q(model) is None:
+        raise ValueError(f"{type(model).__name__} is not a label model whose table is a rational function of q")
+    p, shape = null_p_of(model, null_p), as_shape(shape)
+    centered = label_means(model, p)
+    return (centered.scale / deviation(p)) ** shape.degree * centered.mean_product(shape)

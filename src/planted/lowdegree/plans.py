@@ -7,6 +7,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import partial
 from typing import Any, cast
 
@@ -15,33 +16,53 @@ from flint import fmpq
 from planted.lowdegree import cliques, series
 from planted.lowdegree.contraction import MAX_STATES, Contraction, LabelContraction
 from planted.lowdegree.exact import to_flint
-from planted.lowdegree.moments import contraction_of, fair_outside_classes, statement_of
+from planted.lowdegree.moments import contraction_of, label_means
 from planted.models import BlockModel, LabelModel, Model
 from planted.models.cliques import DisjointCliques
 from planted.runtime.budget import Budget
 from planted.shapes import catalog
 
 MAX_DEGREE = 100_000
+MAX_SECONDS = 180
 
-_SECONDS = 180
 _DEEPEST_RECURSION = 300
 
 
 @dataclass(frozen=True)
 class Plan:
-    """`run` gives the sum of λ² for each number of edges up to a degree. Past `top` edges every sum is zero."""
+    """`sums` gives the sum of λ² for each number of edges up to a degree, but for a factor of `strength` an edge.
 
-    run: Callable[[int, Budget], list[Any]]
+    Past `top` edges every sum is zero.
+    """
+
+    sums: Callable[[int, Budget], list[Any]]
     seconds: Callable[[int], float]
     top: int
+    strength: Fraction
+
+    def run(self, degree: int, budget: Budget) -> list[Any]:
+        """The sum of λ² for each number of edges up to `degree`."""
+        return strengthened(self.sums(min(degree, self.top), budget), self.strength)
 
     def reaches(self, degree: int) -> bool:
         """Whether `degree` is within reach."""
-        return degree <= MAX_DEGREE and self.seconds(min(degree, self.top)) <= _SECONDS
+        edges = min(degree, self.top)
+        return degree <= MAX_DEGREE and self.seconds(edges) + _strength_seconds(self.strength, edges) <= MAX_SECONDS
 
     def largest_degree(self) -> int:
         """The highest degree within reach."""
         return bisect_right(range(1, MAX_DEGREE + 1), False, key=lambda degree: not self.reaches(degree))
+
+
+def strengthened(sums: list[Any], strength: Fraction) -> list[Any]:
+    """Sums by number of edges, with a factor of `strength` for each edge."""
+    return [value * to_flint(strength) ** edges for edges, value in enumerate(sums)]
+
+
+def _strength_seconds(strength: Fraction, degree: int) -> float:
+    """Each degree's total is a fraction whose length grows with the powers of `strength`."""
+    bits = degree * math.log2(max(strength.numerator * strength.denominator, 1))
+    return 1e-10 * degree * bits**1.5
 
 
 def _one_clique_seconds(n: int, k: int, degree: int) -> float:
@@ -65,7 +86,7 @@ def _disjoint_seconds(q: int, k: int, degree: int) -> float:
     return 2e-6 * sum(multisets) * degree
 
 
-def _shape_seconds(sums: Contraction, n: int, degree: int) -> float:
+def shape_seconds(sums: Contraction, n: int, degree: int) -> float:
     """A table over m vertices first arises in K_m, and in about half as many shapes for each edge that K_m has."""
     blocks = isinstance(sums, LabelContraction)
     if degree > (catalog.MAX_BLOCK_DEGREE if blocks else catalog.MAX_CONNECTED_DEGREE) and n > catalog.MAX_ORDER:
@@ -79,28 +100,20 @@ def _shape_seconds(sums: Contraction, n: int, degree: int) -> float:
     return 1e-4 * min(shapes, graphs) + (8e-7 if blocks else 1.5e-7) * entries
 
 
-def _covering(model: LabelModel) -> Plan:
-    (size,), (_, inside) = statement_of(model)
-    classes, strength = int(size(model.q)), to_flint(2 * inside(model.q) - 1) ** 2
-
-    def run(degree: int, budget: Budget) -> list[Any]:
-        sums = cliques.covering_cliques(model.n, classes, degree, budget)
-        return [value * strength**edges for edges, value in enumerate(sums)]
-
-    return Plan(run, partial(_covering_seconds, model.n, classes), math.comb(model.n, 2))
-
-
-def plan_for(model: Model) -> Plan:
-    """The method for a model that has exact moments."""
-    n = model.n
-    if isinstance(model, LabelModel) and fair_outside_classes(statement_of(model)):
-        return _covering(model)
+def plan_for(model: Model, p: Fraction) -> Plan:
+    """The method for a model that has exact moments, against G(n, p)."""
+    n, variance, pairs = model.n, p * (1 - p), math.comb(model.n, 2)
+    if isinstance(model, LabelModel) and (centered := label_means(model, p)).only_within_classes:
+        classes, inside = int(centered.sizes[0](model.q)), centered.scale * centered.means[1](model.q)
+        seconds = partial(_covering_seconds, n, classes)
+        return Plan(partial(cliques.covering_cliques, n, classes), seconds, pairs, inside**2 / variance)
     if isinstance(model, LabelModel | BlockModel):
-        sums, q = contraction_of(model), model.q if isinstance(model, LabelModel) else None
-        return Plan(partial(series.squared_moments, sums, n, q), partial(_shape_seconds, sums, n), math.comb(n, 2))
-    count, k = cast(DisjointCliques, model).layout
+        (sums, scale), q = contraction_of(model, p), model.q if isinstance(model, LabelModel) else None
+        seconds = partial(shape_seconds, sums, n)
+        return Plan(partial(series.squared_moments, sums, n, q), seconds, pairs, scale**2 / variance)
+    (count, k), strength = cast(DisjointCliques, model).layout, (1 - p) / p
     if not (top := count * math.comb(k, 2)):
-        return Plan(lambda *_: [fmpq(1)], lambda _: 0, 0)
+        return Plan(lambda *_: [fmpq(1)], lambda _: 0, 0, strength)
     if count == 1:
-        return Plan(partial(cliques.one_clique, n, k), partial(_one_clique_seconds, n, k), top)
-    return Plan(partial(cliques.disjoint_cliques, n, count, k), partial(_disjoint_seconds, count, k), top)
+        return Plan(partial(cliques.one_clique, n, k), partial(_one_clique_seconds, n, k), top, strength)
+    return Plan(partial(cliques.disjoint_cliques, n, count, k), partial(_disjoint_seconds, count, k), top, strength)

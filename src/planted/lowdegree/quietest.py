@@ -51,6 +51,11 @@ class Quietest:
     graphs: int
 
     @property
+    def null(self) -> str:
+        """The name of the null model."""
+        return "G(n, 1/2)"
+
+    @property
     def advantage_squared(self) -> float:
         """The least Adv² of any planting of the property: 1 + value² (Lemma 6.3)."""
         return 1 + self.value**2

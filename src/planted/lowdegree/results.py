@@ -11,9 +11,11 @@ from typing import cast
 
 from planted.lowdegree.exact import to_decimal, to_text
 from planted.lowdegree.moments import moments_of
+from planted.lowdegree.nulls import forced_sign, null_name
 from planted.lowdegree.polynomial import CONSTANT, Polynomial
+from planted.lowdegree.surds import Exact
 from planted.lowdegree.weights import BoundWeights
-from planted.models import LabelModel, Model
+from planted.models import LabelModel, Model, MultipleCliques
 from planted.shapes import Shape, all_shapes
 
 _RANKED_DEGREE = 8
@@ -27,14 +29,14 @@ class Contribution:
 
     shape: Shape
     copies: int
-    weight: Fraction
+    weight: Exact
     value: Fraction
 
     def __repr__(self) -> str:
         return f"Contribution({self.shape}: {to_text(self.value, 6)})"
 
 
-def ranked(shapes: Iterable[Shape], n: int, weigh: Callable[[Shape], Fraction]) -> tuple[Contribution, ...]:
+def ranked(shapes: Iterable[Shape], n: int, weigh: Callable[[Shape], Exact]) -> tuple[Contribution, ...]:
     """The contributions of `shapes` that are not zero, largest first."""
     weights = ((shape, shape.copies(n), weigh(shape)) for shape in shapes)
     found = (Contribution(shape, copies, weight, copies * weight**2) for shape, copies, weight in weights if weight)
@@ -47,6 +49,12 @@ class _ByDegree(ABC):
     degree: int
     versus: int | None
     by_degree: tuple[Fraction | float, ...]
+    null_p: Fraction
+
+    @property
+    def null(self) -> str:
+        """The name of the null model, such as ``G(n, 1/2)``."""
+        return null_name(self.null_p) if self.versus is None else f"the same model with q={self.versus}"
 
     @property
     def excess(self) -> Fraction | float:
@@ -99,10 +107,8 @@ class _ByDegree(ABC):
 
     def __repr__(self) -> str:
         small = f" = 1 + {to_text(self.excess, 6)}" if 0 < self.excess <= _SMALL else ""
-        null = "" if self.versus is None else f" versus q={self.versus}"
-        return (
-            f"{type(self).__name__}({self.model}{null}, degree {self.degree}: {to_text(self.by_degree[-1], 10)}{small})"
-        )
+        value = to_text(self.by_degree[-1], 10)
+        return f"{type(self).__name__}({self.model} against {self.null}, degree {self.degree}: {value}{small})"
 
 
 @dataclass(frozen=True, repr=False)
@@ -115,12 +121,14 @@ class Advantage(_ByDegree):
     degree : int
         D, or the number of vertex pairs if that is less.
     versus : int or None
-        The number of classes in the null model; None for G(n, 1/2).
+        The number of classes in the null model; None for G(n, p).
     by_degree : tuple of Fraction
         Adv² at degree 0, 1, ..., `degree`. An infinite entry is ``math.inf``.
+    null_p : Fraction
+        The null's p. Edges are standardized at it, as Y = (edge − p)/√(p(1 − p)).
     """
 
-    _best: Mapping[Shape, Fraction] | None = field(default=None, compare=False)
+    _best: Mapping[Shape, Exact] | None = field(default=None, compare=False)
 
     @property
     def advantage_squared(self) -> Fraction | float:
@@ -143,7 +151,8 @@ class Advantage(_ByDegree):
         """
         if self.versus is not None:
             return ()
-        return ranked(all_shapes(self.ranked_degree, vertices=self.model.n), self.model.n, moments_of(self.model))
+        shapes = all_shapes(self.ranked_degree, vertices=self.model.n)
+        return ranked(shapes, self.model.n, moments_of(self.model, self.null_p))
 
     @cached_property
     def polynomial(self) -> Polynomial:
@@ -151,8 +160,9 @@ class Advantage(_ByDegree):
         if self.excess == math.inf:
             raise ValueError("the advantage is infinite, so no polynomial attains it")
         shapes = [CONSTANT, *all_shapes(self.degree, vertices=self.model.n)]
-        values = map(self._best.__getitem__ if self._best else moments_of(self.model), shapes)
-        return Polynomial(self.model.n, {shape: value for shape, value in zip(shapes, values, strict=True) if value})
+        values = map(self._best.__getitem__ if self._best else moments_of(self.model, self.null_p), shapes)
+        terms = {shape: value for shape, value in zip(shapes, values, strict=True) if value}
+        return Polynomial(self.model.n, terms, self.null_p)
 
 
 @dataclass(frozen=True, repr=False)
@@ -166,10 +176,12 @@ class AdvantageBound(_ByDegree):
 
     @cached_property
     def weights(self) -> BoundWeights:
-        """w, ŵ and M."""
+        """w, ŵ and M at p = 1/2. At another p, each edge multiplies w and ŵ by the |Y| of a pair within a class."""
         return BoundWeights(cast(LabelModel, self.model).q, cast(int, self.versus))
 
     @cached_property
     def contributions(self) -> tuple[Contribution, ...]:
         """The shapes with up to `ranked_degree` edges, by what they add to the bound, largest first."""
-        return ranked(all_shapes(self.ranked_degree, vertices=self.model.n), self.model.n, self.weights.w)
+        n, size = self.model.n, abs(forced_sign(self.null_p, cliques=isinstance(self.model, MultipleCliques)))
+        shapes = all_shapes(self.ranked_degree, vertices=n)
+        return ranked(shapes, n, lambda shape: size**shape.degree * self.weights.w(shape))

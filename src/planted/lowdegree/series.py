@@ -70,7 +70,7 @@ def _squared_totals(sums: Contraction, degree: int, n: int, budget: Budget) -> l
         fresh: dict[tuple[int, int], dict[int, Any]] = {key: defaultdict(int) for key in keys if key not in known}
         for done, piece in enumerate(pieces):
             budget.report("moments of shapes", done, len(pieces))
-            fresh[keys[piece.degree - 1]][piece.vertices] += sums.total(piece) ** 2 * piece.copies(piece.vertices)
+            fresh[keys[piece.degree - 1]][piece.vertices] += sums.total(piece.edges) ** 2 * piece.copies(piece.vertices)
         known.update(fresh)
         sums.forget()
     return [known[key] for key in keys]

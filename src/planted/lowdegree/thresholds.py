@@ -3,25 +3,18 @@
 import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import cast
+from typing import Any, cast
 
 from planted.lowdegree.advantage import out_of_reach, require_two_plantings
 from planted.lowdegree.contraction import MAX_STATES
-from planted.lowdegree.moments import (
-    Statement,
-    contraction_of,
-    depends_on_n,
-    label_moment,
-    moments_of,
-    require_moments,
-    require_symbolic,
-    statement_for_all_q,
-)
+from planted.lowdegree.moments import LabelMeans, label_means, moments_of, require_moments
+from planted.lowdegree.nulls import forced_sign, null_name, null_p_of, own_p
 from planted.lowdegree.plans import plan_for
 from planted.lowdegree.results import Contribution, ranked
+from planted.lowdegree.statements import depends_on_n, statement_for_all_q
 from planted.lowdegree.symbolic import SYMBOL, RationalFunction, product
 from planted.lowdegree.weights import Recursion
-from planted.models import BlockModel, ErdosRenyi, LabelModel, Model, PartialCliques, PlantedClique
+from planted.models import BlockModel, ErdosRenyi, LabelModel, Model, MultipleCliques, PartialCliques, PlantedClique
 from planted.models.registry import model_class
 from planted.runtime.arguments import as_integer
 from planted.shapes import Shape, block_shapes, catalog, connected_shapes
@@ -60,6 +53,8 @@ class Threshold:
         The shapes examined whose moments are not zero, loudest first.
     contributions : tuple of Contribution
         Where the model was given with its sizes: the connected shapes, by what they add there.
+    null : str
+        The name of the null model.
     """
 
     exponent: Fraction | float | None
@@ -69,18 +64,20 @@ class Threshold:
     complete: bool
     ranking: tuple[ShapeThreshold, ...] = ()
     contributions: tuple[Contribution, ...] = ()
+    null: str = ""
 
     @property
     def meaning(self) -> str:
         """What a threshold does and does not show, in plain words."""
         return (
-            "Where no shape is loud, the advantage at constant degree stays near 1, which is evidence of hardness. "
+            "A shape is loud where what its copies add to the squared advantage grows with n. Where none is, "
+            "the advantage at constant degree stays near 1, which is evidence of hardness. "
             "Where one is, the advantage is large, which alone does not prove that a test exists."
         )
 
     def __repr__(self) -> str:
         shapes = ", ".join(self.shapes[:4]) + ", ..." * (len(self.shapes) > 4)
-        return f"Threshold({self.statement}{shapes and f': {shapes}'})"
+        return f"Threshold({self.statement}{shapes and f': {shapes}'}; against {self.null})"
 
 
 def _blocks_on(vertices: int) -> list[Shape]:
@@ -91,41 +88,39 @@ def _examined_blocks(vertices: int) -> str:
     return f"the edge and all {len(_blocks_on(vertices)) - 1} 2-connected shapes on up to {vertices} vertices"
 
 
-def _from_decay(shape: Shape, weight: RationalFunction, gap: str = "") -> ShapeThreshold:
-    """A weight of c/q^d adds c² n^v / (|Aut| q^2d), which is unbounded for q below n^(v/2d)."""
-    factor, power = weight.leading**2 / shape.automorphisms, -2 * weight.degree
+def _from_decay(shape: Shape, weight: RationalFunction, strength: Fraction, gap: str = "") -> ShapeThreshold:
+    """A weight of c/q^d adds strength^e c² n^v / (|Aut| q^2d), which is unbounded for q below n^(v/2d)."""
+    factor, power = strength**shape.degree * weight.leading**2 / shape.automorphisms, -2 * weight.degree
     term = f"{f'{factor} ' if factor != 1 else ''}{gap}n^{shape.vertices}{f'/q^{power}' if power else ''}"
     return ShapeThreshold(shape, Fraction(shape.vertices, power) if power > 0 else math.inf, term)
 
 
-def _loudest_possible(statement: Statement, vertices: int) -> Fraction | float:
+def _loudest_possible(centered: LabelMeans, vertices: int) -> Fraction | float:
     """No shape on `vertices` or more vertices has a larger exponent.
 
     As in equation 8, a spanning tree gives |λ| ≤ (E|W|)^(v − 1), where W is an edge's mean given its labels.
     """
-    sizes, chances = statement
     decays = [
-        sum(size.degree for i, size in enumerate(sizes) if agreement >> i & 1) - mean.degree
-        for agreement, chance in enumerate(chances)
-        if (mean := 2 * chance - 1) != 0
+        sum(size.degree for i, size in enumerate(centered.sizes) if agreement >> i & 1) - mean.degree
+        for agreement, mean in enumerate(centered.means)
+        if mean != 0
     ]
     if not decays:
         return -math.inf
     return Fraction(vertices, 2 * min(decays) * (vertices - 1)) if min(decays) > 0 else math.inf
 
 
-def _in_classes(model: LabelModel) -> Threshold:
+def _in_classes(model: LabelModel, p: Fraction) -> Threshold:
     """Blocks suffice: a shape with a cut vertex is strictly quieter than its loudest block."""
-    statement, ranking, complete, examined = require_symbolic(model), [], False, 0
+    centered, ranking, complete, examined = label_means(model, p), [], False, 0
+    strength = centered.scale**2 / (p * (1 - p))
     for vertices in range(2, _MOST_VERTICES + 1):
-        if (complete and vertices > _USUAL_VERTICES) or contraction_of(model).states(vertices) > MAX_STATES / 10:
+        if (complete and vertices > _USUAL_VERTICES) or centered.contraction.states(vertices) > MAX_STATES / 10:
             break
-        moments = [
-            (block, label_moment(statement, block)) for block in _blocks_on(vertices) if block.vertices > examined
-        ]
-        ranking += [_from_decay(block, mean) for block, mean in moments if mean != 0]
+        moments = [(block, centered.mean_product(block)) for block in _blocks_on(vertices) if block.vertices > examined]
+        ranking += [_from_decay(block, mean, strength) for block, mean in moments if mean != 0]
         best = max((item.exponent for item in ranking), default=0)
-        complete, examined = best == math.inf or _loudest_possible(statement, vertices + 1) < best, vertices
+        complete, examined = best == math.inf or _loudest_possible(centered, vertices + 1) < best, vertices
     if not ranking:
         return Threshold(None, (), "no shape examined is ever loud", _examined_blocks(examined), complete)
     ranking.sort(key=lambda item: item.exponent, reverse=True)
@@ -134,14 +129,14 @@ def _in_classes(model: LabelModel) -> Threshold:
     return Threshold(best, shapes, words, _examined_blocks(examined), complete, tuple(ranking))
 
 
-def _between_plantings() -> Threshold:
+def _between_plantings(strength: Fraction) -> Threshold:
     """The weights w go as ℓ^m/q^d. Taking ℓ = 1 shows d, and then taking q = t² and ℓ = t shows m."""
     fixed, growing = Recursion(SYMBOL, SYMBOL + 1), Recursion(SYMBOL**2, SYMBOL**2 + SYMBOL)
     found = []
     for block in _blocks_on(_USUAL_VERTICES):
         weight = fixed.weight(block)
         power = growing.weight(block).degree - 2 * weight.degree
-        item = _from_decay(block, weight, f"ℓ^{2 * power} ")
+        item = _from_decay(block, weight, strength, f"ℓ^{2 * power} ")
         found.append(((item.exponent, Fraction(power, -weight.degree)), item))
     found.sort(key=lambda pair: pair[0], reverse=True)
     exponent, gap_exponent = best = found[0][0]
@@ -152,12 +147,12 @@ def _between_plantings() -> Threshold:
     return Threshold(exponent, shapes, words, _examined_blocks(_USUAL_VERTICES), True, tuple(item for _, item in found))
 
 
-def _in_clique_size(degree: int) -> Threshold:
+def _in_clique_size(degree: int, p: Fraction) -> Threshold:
     """λ is (k)_v/(n)_v, so a shape adds n^v k^2d / (|Aut| n^2d), where d is the degree of a falling factorial."""
     ranking = []
     for shape in connected_shapes(degree):
         power = 2 * product(SYMBOL - i for i in range(shape.vertices)).degree
-        term = f"{Fraction(1, shape.automorphisms)} k^{power}/n^{power - shape.vertices}"
+        term = f"{((1 - p) / p) ** shape.degree / shape.automorphisms} k^{power}/n^{power - shape.vertices}"
         ranking.append(ShapeThreshold(shape, 1 - Fraction(shape.vertices, power), term))
     best = min(item.exponent for item in ranking)
     shapes = tuple(item.shape.name for item in ranking if item.exponent == best)
@@ -196,7 +191,26 @@ def _example(kind: type[Model]) -> Model:
     return kind(*sizes)
 
 
-def threshold(model: Model | type[Model] | str, *, versus: bool = False, degree: int = 6) -> Threshold:
+def _family(model: Model | type[Model] | str, p: float | None) -> tuple[Model, bool]:
+    """An instance, and whether its sizes are the caller's."""
+    kind = model_class(model) if isinstance(model, str) else model
+    instance, sized = (_example(kind), False) if isinstance(kind, type) else (kind, True)
+    require_moments(instance)
+    if p is None or p == own_p(instance):
+        return instance, sized
+    if not hasattr(instance, "p"):
+        raise ValueError(f"{type(instance).__name__} has no parameter p, got p={p}")
+    return replace(cast(Any, instance), p=p), sized
+
+
+def threshold(
+    model: Model | type[Model] | str,
+    *,
+    versus: bool = False,
+    degree: int = 6,
+    p: float | None = None,
+    null_p: float | Fraction | None = None,
+) -> Threshold:
     """Derive, from symbolic moments, the exponent at which a model turns loud, and the shapes that give it away.
 
     For the paper's colorings these are the thresholds of Section 2.2.2, and with `versus` that of Theorems 2.9 and
@@ -212,33 +226,37 @@ def threshold(model: Model | type[Model] | str, *, versus: bool = False, degree:
         Set q classes against q + ℓ. The exponent is then that of q for constant ℓ.
     degree : int
         The most edges of a shape ranked at given sizes, or examined for `PlantedClique`.
+    p : float, optional
+        The model's p, for a model that is given by its class or name.
+    null_p : number, optional
+        The p of the null G(n, p), as in `advantage_squared`.
 
     Examples
     --------
     >>> threshold("quiet")
-    Threshold(loud for q below n^(2/3): 4-cycle, K4)
+    Threshold(loud for q below n^(2/3): 4-cycle, K4; against G(n, 1/2))
     >>> threshold("cliques", versus=True)
-    Threshold(loud for q^2 below ℓn: edge)
+    Threshold(loud for q^2 below ℓn: edge; against the same model with q + ℓ classes)
     """
-    kind = model_class(model) if isinstance(model, str) else model
-    instance, sized = (_example(kind), False) if isinstance(kind, type) else (kind, True)
-    require_moments(instance)
-    degree = as_integer(degree, "the degree D", 1)
+    instance, sized = _family(model, p)
+    degree, center = as_integer(degree, "the degree D", 1), null_p_of(instance, null_p)
     if versus:
-        require_two_plantings(instance)
-        return _between_plantings()
-    if degree > catalog.MAX_DEGREE or (sized and not plan_for(instance).reaches(degree)):
-        raise out_of_reach(degree, "ranking shapes", min(catalog.MAX_DEGREE, plan_for(instance).largest_degree()))
+        require_two_plantings(instance, null_p)
+        strength = forced_sign(center, cliques=isinstance(instance, MultipleCliques)) ** 2
+        return replace(_between_plantings(strength), null="the same model with q + ℓ classes")
+    plan = plan_for(instance, center)
+    if degree > catalog.MAX_DEGREE or (sized and not plan.reaches(degree)):
+        raise out_of_reach(degree, "ranking shapes", min(catalog.MAX_DEGREE, plan.largest_degree()))
     shapes = connected_shapes(degree, vertices=instance.n) if sized else []
-    contributions = ranked(shapes, instance.n, moments_of(instance))
+    contributions = ranked(shapes, instance.n, moments_of(instance, center))
     if isinstance(instance, ErdosRenyi):
         result = Threshold(None, (), "never loud: it is the null itself", "every shape", True)
     elif isinstance(instance, PlantedClique):
-        result = _in_clique_size(degree)
+        result = _in_clique_size(degree, center)
     elif not (obstacle := _obstacle(instance)):
-        result = _in_classes(cast(LabelModel, instance))
+        result = _in_classes(cast(LabelModel, instance), center)
     elif sized:
         result = _at_sizes(contributions, degree, obstacle)
     else:
         raise ValueError(f"{type(instance).__name__} {obstacle}: give its sizes, and its shapes are ranked there")
-    return replace(result, contributions=contributions)
+    return replace(result, contributions=contributions, null=null_name(center))

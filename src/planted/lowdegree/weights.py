@@ -17,7 +17,7 @@ from planted.runtime.jit import Array
 from planted.shapes import Shape, ShapeLike, as_shape, block_shapes
 from planted.shapes.canonical import canonize
 from planted.shapes.shape import Edges, edges_of
-from planted.shapes.subsets import subgraphs, survey, without_bridges
+from planted.shapes.subsets import subgraphs, subset_ranks, without_bridges
 
 MAX_EDGES = 16
 """The most edges of a block. Its tables have a row for every subset of them."""
@@ -27,7 +27,7 @@ def _clique_edge_law(edges: Edges) -> tuple[Array, Array]:
     """Each subset's rank, and the chance that exactly it lies within classes, as a polynomial in 1/classes."""
     if len(edges) > MAX_EDGES:
         raise ValueError(f"the weights are within reach for blocks of up to {MAX_EDGES} edges, got {len(edges)}")
-    ranks = survey(edges)[0]
+    ranks = subset_ranks(edges)
     law = np.eye(ranks[-1] + 1, dtype=np.int32)[ranks]
     for edge in range(len(edges)):  # From "at least this subset" to "exactly this subset".
         halves = law.reshape(-1, 2, law.shape[1] << edge)

@@ -1,6 +1,7 @@
 """Canonical forms of small graphs, many at a time.
 
 A small graph is a row of uint32 neighbor sets, one a vertex. Isolated vertices are ignored, and come last in a form.
+A vertex that is its own neighbor is marked, and is mapped only to other marked ones.
 """
 
 import numpy as np
@@ -14,6 +15,7 @@ MAX_VERTICES = 20
 """The most vertices of a small graph: 20! is the last factorial that fits an int64."""
 
 _GRAPHS_PER_PIECE = 4096
+_MARKED, _LONE_EDGE = 1 << 8, 1 << 9  # First colors, past those that isolated vertices get.
 
 
 @kernel
@@ -57,19 +59,38 @@ def _relabel(graph: Array, size: int, color: Array, place: Array, out: Array) ->
 
 
 @kernel
+def _first_colors(graph: Array, size: int, color: Array) -> int:
+    """Isolated vertices are interchangeable, and so are lone edges and their ends: any order will do for them.
+
+    Returns the number of orders of the lone edges.
+    """
+    orders, ends = 1, 0
+    for v in range(size):
+        around = np.int64(graph[v])
+        if around == 0 or around >> v & 1:
+            color[v] = _MARKED if around else v + 1
+        elif around & (around - 1) or graph[lowest_bit(around)] != 1 << v:
+            color[v] = 0
+        elif around > 1 << v:
+            color[v], color[lowest_bit(around)] = _LONE_EDGE + ends, _LONE_EDGE + ends + 1
+            ends += 2
+            orders *= ends
+    return orders
+
+
+@kernel
 def _canonize(graphs: Array, forms: Array, symmetries: Array, colors: Array, stack: Array, leaf: Array) -> None:
     """Single out vertices until all colors differ, in every way but for swaps of twins, and keep the greatest result.
 
     The ways that give that result correspond one to one to the automorphisms.
     """
-    size = graphs.shape[1]
-    cells, weights, place, spare = stack[0], stack[1], stack[2], colors[size + 1]
+    cells, weights, place, spare = stack[0], stack[1], stack[2], colors[graphs.shape[1] + 1]
     for g in range(len(graphs)):
-        graph, form, used = graphs[g], forms[g], 0
-        for v in range(size):
-            colors[0, v] = 0 if graph[v] else v + 1  # Isolated vertices are interchangeable: any order will do.
-            used += graph[v] != 0
-        depth, weights[0], fresh = 0, 1, True
+        graph, form, used, size = graphs[g], forms[g], 0, np.int64(0)
+        for v in range(len(graph)):
+            if graph[v]:
+                used, size = used + 1, np.int64(v + 1)
+        depth, weights[0], fresh = 0, _first_colors(graph, size, colors[0]), True
         while depth >= 0:
             color = colors[depth]
             if fresh:
@@ -115,10 +136,15 @@ def canonize(graphs: Array, budget: Budget | None = None) -> tuple[Array, Array]
     return forms, symmetries
 
 
+def as_keys(forms: Array) -> Array:
+    """Each form as one value, for sorting and searching."""
+    return forms.view(f"V{4 * forms.shape[1]}").ravel()
+
+
 def distinct(graphs: Array, budget: Budget | None = None) -> tuple[Array, Array]:
     """One canonical form for each isomorphism class among `graphs`, and its number of automorphisms."""
     forms, symmetries = canonize(graphs, budget)
-    _, first = np.unique(forms.view(f"V{4 * forms.shape[1]}").ravel(), return_index=True)
+    _, first = np.unique(as_keys(forms), return_index=True)
     return forms[first], symmetries[first]
 
 

@@ -78,7 +78,12 @@ class Shape:
             parts = Counter(self.components).items()
             return " + ".join(f"{count} × {part}" if count > 1 else part.name for part, count in parts) or "empty"
         guesses = [*_SPECIAL, f"{self.degree}-path", f"{self.degree}-star", f"{self.degree}-cycle", f"K{self.vertices}"]
-        for guess in guesses if self.degree <= MAX_VERTICES else guesses[-1:]:
+        sides = [
+            f"K{a},{self.vertices - a}"
+            for a in range(2, self.vertices // 2 + 1)
+            if a * (self.vertices - a) == self.degree
+        ]
+        for guess in (guesses if self.degree <= MAX_VERTICES else guesses[-1:]) + sides:
             edges = _named_edges(guess)
             if edges and max(map(max, edges)) + 1 == self.vertices and _connected(edges) == self:
                 return guess
@@ -114,11 +119,13 @@ def disjoint_union(shapes: Iterable[Shape]) -> Shape:
         edges += [(u + size, v + size) for u, v in part.edges]
         size += part.vertices
     symmetries = math.prod(part.automorphisms**count * math.factorial(count) for part, count in Counter(parts).items())
-    return Shape(tuple(edges), size, symmetries)
+    union = Shape(tuple(edges), size, symmetries)
+    vars(union)["components"] = tuple(parts)  # Spares `components` the work of finding them again.
+    return union
 
 
 def as_shape(shape: ShapeLike) -> Shape:
-    """A `Shape` from a name (those in `SHAPE_NAMES`, or like ``7-cycle``, ``4-star`` and ``K5``) or a list of edges.
+    """A `Shape` from a name (those in `SHAPE_NAMES`, or like ``7-cycle``, ``K5`` and ``K2,3``) or a list of edges.
 
     A component may have up to 20 vertices.
 
@@ -144,6 +151,8 @@ def _named_edges(name: str) -> Edges:
     """The edges that a name stands for; none if it is unknown."""
     if match := re.fullmatch(r"K(\d\d?)", name):
         return tuple(combinations(range(int(match[1])), 2))
+    if match := re.fullmatch(r"K(\d\d?),(\d\d?)", name):
+        return tuple((u, int(match[1]) + v) for u in range(int(match[1])) for v in range(int(match[2])))
     if not (match := re.fullmatch(r"(\d\d?)-(path|star|cycle)", name)):
         return _SPECIAL.get(name, ())
     size = int(match[1])

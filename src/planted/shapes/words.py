@@ -1,7 +1,8 @@
 """Graphs on a few numbered vertices as single words: pair (u, v), u < v, is bit C(v, 2) + u."""
 
 from collections.abc import Iterable, Sequence
-from itertools import combinations
+from fractions import Fraction
+from itertools import combinations, pairwise
 
 import numpy as np
 
@@ -101,6 +102,18 @@ def signed_counts(graphs: Array, shapes: Sequence[Shape], n: int, budget: Budget
         budget.report("signed counts", stop, len(gaps))
 
     budget.split(count, len(gaps), grain=_GRAPHS_PER_PIECE)
+    return counts
+
+
+def centered_counts(graph: int, shapes: Sequence[Shape], n: int, p: Fraction) -> list[Fraction]:
+    """For each shape, the sum over its copies on `n` vertices of the product of edge − p, in one graph."""
+    require_memory(16 * n * sum(shape.copies(n) for shape in shapes), f"counting {len(shapes):,} shapes")
+    copies, bounds = copies_of(shapes, n)
+    present, counts = np.bitwise_count(copies & graph), []
+    for shape, (start, stop) in zip(shapes, pairwise(bounds), strict=True):
+        tally = enumerate(np.bincount(present[start:stop]).tolist())
+        terms = (ways * (1 - p) ** edges * (-p) ** (shape.degree - edges) for edges, ways in tally)
+        counts.append(sum(terms, Fraction(0)))
     return counts
 
 

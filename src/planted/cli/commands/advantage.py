@@ -2,12 +2,13 @@
 
 import math
 from dataclasses import asdict
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from planted.cli import options, output, tables
-from planted.cli.models import count, model_input
+from planted.cli.models import count, model_input, null_p_option
 
 if TYPE_CHECKING:
     from planted.lowdegree import Advantage, AdvantageBound
@@ -29,6 +30,8 @@ def _record(result: "Advantage | AdvantageBound") -> dict[str, Any]:
         "fraction": to_fraction_text(result.by_degree[-1]),
         "model": click.get_current_context().params["name"],
         **asdict(result.model),
+        "null": result.null,
+        "null_p": to_text(result.null_p),
         "versus": result.versus,
         "degree": result.degree,
         "by_degree": [to_text(value) for value in result.by_degree],
@@ -38,10 +41,9 @@ def _record(result: "Advantage | AdvantageBound") -> dict[str, Any]:
         "meaning": result.meaning,
     }
     if not isinstance(result, Advantage):
-        weights, shapes = result.weights, [item.shape for item in leading]
+        diagonals = ((item, result.weights.m(item.shape.edges, item.shape.edges)) for item in leading)
         record["weights"] = [
-            tables.shape_record(s, w=weights.w(s), w_hat=weights.w_hat(s), m=weights.m(s.edges, s.edges))
-            for s in shapes
+            tables.shape_record(item.shape, w=item.weight, w_hat=item.weight * m, m=m) for item, m in diagonals
         ]
     elif result.degree <= _POLYNOMIAL_DEGREE and result.excess != math.inf:
         record["polynomial"] = tables.polynomial_record(result.polynomial)
@@ -51,14 +53,13 @@ def _record(result: "Advantage | AdvantageBound") -> dict[str, Any]:
 def _lines(result: "Advantage | AdvantageBound", bound: bool) -> list[str]:
     from planted.lowdegree import Advantage, to_text
 
-    null = "G(n, 1/2)" if result.versus is None else f"the same model with q={result.versus}"
     relation, source = ("≤", "Proposition 4.2's bound") if bound else ("=", "exact")
     step = math.ceil(result.degree / _DEGREES_SHOWN) or 1
     degrees = range(result.degree, 0, -step)[::-1]
     rows = ((d, to_text(result.by_degree[d], 10), to_text(result.by_degree[d] - 1, 10)) for d in degrees)
     title = "shape" if result.ranked_degree == result.degree else f"shape (of up to {result.ranked_degree} edges)"
     lines = [
-        f"{result.model} against {null}, up to degree {result.degree}",
+        f"{result.model} against {result.null}, up to degree {result.degree}",
         f"Adv² {relation} {to_text(result.by_degree[-1])} ({source}, shown to 20 digits)",
         f"Adv² − 1 {relation} {to_text(result.excess)}",
         *tables.table(("degree", "Adv²", "Adv² − 1"), rows),
@@ -81,20 +82,21 @@ def _lines(result: "Advantage | AdvantageBound", bound: bool) -> list[str]:
 @click.command()
 @model_input
 @click.option("-D", "--degree", type=count, metavar="D", required=True, help="The highest degree of a polynomial.")
-@click.option("--versus", type=count, metavar="Q2", help="For cliques and coloring: the null has Q2 classes.")
+@null_p_option
+@click.option("--versus", type=count, metavar="Q2", help="For cliques and coloring: compare with Q2 planted classes.")
 @click.option("--bound", is_flag=True, help="With --versus: Proposition 4.2's bound, in place of the true value.")
 @options.as_json
-def command(model: "Model", degree: int, versus: int | None, bound: bool, as_json: bool) -> None:
-    """Compute a model's exact low-degree advantage.
+def command(model: "Model", degree: int, null_p: float | None, versus: int | None, bound: bool, as_json: bool) -> None:
+    """Compute how well a low-degree polynomial can tell a model from a random graph.
 
-    The null is G(n, 1/2), unless --versus names another planting. A squared advantage near 1 is evidence that no
-    efficient test tells the two apart.
+    The result is the exact squared advantage, Adv², over the null: the random graph G(n, p) with nothing planted.
+    It is at least 1, and a value near 1 is evidence that no efficient test tells the two apart.
     """
-    if bound and versus is None:
-        raise click.UsageError("--bound needs --versus Q2; against G(n, 1/2) the bound is the advantage itself")
+    if bound and (versus is None or null_p is not None):
+        raise click.UsageError("--bound needs --versus Q2 as the null; against G(n, p) it is the advantage itself")
     from planted.lowdegree import advantage_bound, advantage_squared
 
     with output.progress_bar() as progress:
-        compute: Any = advantage_bound if bound else advantage_squared
+        compute: Any = advantage_bound if bound else partial(advantage_squared, null_p=null_p)
         result = compute(model, degree, versus=versus, progress=progress)
-    output.emit(_record(result), _lines(result, bound), as_json=as_json)
+    output.emit(_record(result) if as_json else {}, _lines(result, bound), as_json=as_json)

@@ -17,6 +17,7 @@ def _record(result: "Quietest") -> dict[str, Any]:
         "dual_value": result.dual_value,
         "gap": result.gap,
         "advantage_squared": result.advantage_squared,
+        "null": result.null,
         "n": planting.n,
         "degree": result.degree,
         "graphs": result.graphs,
@@ -36,7 +37,7 @@ def _lines(result: "Quietest", title: str) -> list[str]:
     likeliest = sorted(zip(planting.chances, planting.edges, strict=True), reverse=True)[: tables.SHOWN]
     graphs = ((f"{chance:.6f}", " ".join(f"{u}-{v}" for u, v in edges) or "none") for chance, edges in likeliest)
     lines = [
-        f"{title}: {result.graphs:,} up to isomorphism. Degree {result.degree}.",
+        f"{title}: {result.graphs:,} up to isomorphism. Degree {result.degree}, against {result.null}.",
         f"Value: {result.value:.10g} (equation 9), with a duality gap of {result.gap:.1e}",
         f"Least Adv²: {result.advantage_squared:.10g}",
         *tables.table(("chance", f"edges (the quietest planting mixes {len(planting.chances):,} graphs)"), graphs),
@@ -63,7 +64,9 @@ def _lines(result: "Quietest", title: str) -> list[str]:
 def command(n: int, q: int | None, k: int | None, degree: int, workers: int | None, as_json: bool) -> None:
     """Find the quietest planting and the best refuting polynomial.
 
-    This is Theorem 2.20, solved over all graphs on N vertices.
+    Among all distributions on the graphs with a property, the quietest is the one that polynomials of degree D can
+    least tell from G(N, 1/2). A refuting polynomial is at least 1 on all such graphs, so a smaller value proves that a
+    graph lacks the property. This is Theorem 2.20, solved over all graphs on N vertices.
     """
     from planted.lowdegree import quietest_planting
 

@@ -1,34 +1,39 @@
 """``planted threshold``."""
 
+from typing import Any
+
 import click
 
 from planted.cli import options, output, tables
-from planted.cli.models import count, model_options
+from planted.cli.models import count, model_options, null_p_option
 
 
 @click.command()
 @model_options
+@null_p_option
 @click.option("--versus", is_flag=True, help="For cliques and coloring: set q classes against q + ℓ.")
 @click.option(
     "-D", "--degree", type=count, metavar="D", default=6, show_default=True, help="Rank shapes of up to D edges."
 )
 @options.as_json
-def command(name: str, versus: bool, degree: int, as_json: bool, **parameters: float | None) -> None:
-    """Derive where a model turns loud, and which shapes give it away.
+def command(name: str, null_p: float | None, versus: bool, degree: int, as_json: bool, **parameters: Any) -> None:
+    """Derive the q below which, or the k above which, a model can be told from a random graph.
 
-    No sizes are needed, except for partial. With sizes, the shapes are also ranked by what they add there.
+    There the model is called loud: the count of some small subgraph, a shape, gives it away. The threshold is a power
+    of n, at a fixed p. No sizes are needed, except for partial. With sizes, the shapes are also ranked by what they add
+    to the squared advantage there.
     """
     from planted.lowdegree import threshold
     from planted.models import make_model
 
     sized = any(value is not None for key, value in parameters.items() if key != "p")
-    if parameters["p"] not in (None, 0.5):
-        raise click.UsageError(f"low-degree calculations are for p = 1/2 only, got p={parameters['p']}")
-    result = threshold(make_model(name, **parameters) if sized else name, versus=versus, degree=degree)
+    model = make_model(name, **parameters) if sized else name
+    result = threshold(model, versus=versus, degree=degree, p=None if sized else parameters["p"], null_p=null_p)
     record = {
         "exponent": None if result.exponent is None else str(result.exponent),
         "shapes": result.shapes,
         "model": name,
+        "null": result.null,
         "statement": result.statement,
         "examined": result.examined,
         "complete": result.complete,
@@ -44,6 +49,7 @@ def command(name: str, versus: bool, degree: int, as_json: bool, **parameters: f
     rows = ((item.shape, item.exponent, item.term) for item in result.ranking[: tables.SHOWN])
     lines = [
         f"{name}: {result.statement}",
+        f"Compared with: {result.null}",
         *([f"Exponent: {result.exponent}"] if result.exponent is not None else []),
         *([f"Given away by: {shapes}"] if shapes else []),
         f"Examined: {result.examined}; {'no other shape can be' if result.complete else 'others may be'} louder",
