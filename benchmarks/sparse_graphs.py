@@ -27,7 +27,7 @@ REAL = [
     ("p2p-Gnutella31.col.xz", 5, "4..5 in 5 s"),
     ("mdual.graph.xz", 5, "optimal in 1 s"),
 ]
-_RUSTWORKX_VERTICES = 50_000  # Its DSATUR takes quadratic time.
+_RUSTWORKX_EDGES = 5_000_000  # On the largest graph it would take longer than all the rest of the job.
 
 
 def _from_edges(n, edges):
@@ -83,7 +83,7 @@ def _peers(graph):
 
         colors, seconds = harness.timed(igraph.Graph(graph.n, graph.edges()).vertex_coloring_greedy, "dsatur")
         yield f"igraph {max(colors) + 1} in {seconds:.3f} s"
-    if importlib.util.find_spec("rustworkx") and graph.n <= _RUSTWORKX_VERTICES:
+    if importlib.util.find_spec("rustworkx") and graph.edge_count <= _RUSTWORKX_EDGES:
         import rustworkx
 
         theirs = rustworkx.PyGraph()

@@ -91,6 +91,8 @@ def test_proofs_about_a_huge_graph_need_no_matrix():
     assert not verdict("clique_number", 3, kind="partition", labels=(coloring % 2).tolist())
     assert verdict("independence_number", n - 2, kind="partition", labels=cover.tolist())
     assert not verdict("independence_number", n, kind="partition", labels=coloring.tolist())
+    assert verdict("clique_number", 2, kind="degeneracy", limit=2)
+    assert "larger than the limit" in verdict("clique_number", 1, kind="degeneracy", limit=1).reason
     refused = verdict("clique_number", 2, kind="weights", weights=1, limit=2)
     assert not refused.valid and not refused.decided and "n² bits" in refused.reason
 
