@@ -41,7 +41,7 @@ def mean_of(cell: Results, column: str) -> Mean | None:
     if not values:
         return None
     count, mean = len(values), float(np.mean(values))
-    if cell.values("task") == ["advantage"]:
+    if cell.values("task") in (["advantage"], ["mmse"]):
         return Mean(mean, mean, mean, count)
     if isinstance(values[0], bool):
         return Mean(mean, *wilson_interval(round(mean * count), count), count)

@@ -145,7 +145,8 @@ def make_cell(
     given = {key: value for key, value in point.items() if value is not None and key in used}
     values = resolve_all(given, model.fixed, {**model.declared, **method.declared})
     built, of_model = _build_model(model, values)
-    options = {**TASKS[task].options, **{key: values[key] for key in keys if key in values}}
+    implied = TASKS[task].implied(built) if model.own is not None else {}
+    options = {**TASKS[task].options, **implied, **{key: values[key] for key in keys if key in values}}
     if "method" in options:
         options["method"] = method.name
     parameters = {"task": task, "model": model.name, **of_model}

@@ -16,7 +16,13 @@ from planted.runtime.jit import Array
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_SUCCESS = {"recover": "recovered", "detect": "detected", "refute": "refuted", "advantage": "with Adv² ≥ 2"}
+_SUCCESS = {
+    "recover": "recovered",
+    "detect": "detected",
+    "refute": "refuted",
+    "advantage": "with Adv² ≥ 2",
+    "mmse": "with half the error removed",
+}
 _MARKERS = "os^Dv"
 _DASHES = ("--", ":")
 _MOST_TICKS = 9

@@ -23,9 +23,9 @@ _AGAINST_GNP = {
 def paper_thresholds(cell: Mapping[str, Any], key: str) -> list[Line]:
     """The thresholds for `key` that the paper gives for sweeps of this cell's kind. They hold at p = 1/2."""
     task, model = cell["task"], cell["model"]
-    if cell.get("p", 0.5) != 0.5 or key not in ("q", "k"):
+    if cell.get("p", 0.5) != 0.5 or "null_p" in cell or key not in ("q", "k"):
         return []
-    if task == "recover":
+    if task in ("recover", "mmse"):
         one_size = (key == "k" and model in ("clique", "partial")) or (key == "q" and model in ("coloring", "cliques"))
         return [Line(1, 1 / 2, f"{key} = √n (Section 2.1)")] * one_size
     if task == "refute":

@@ -16,7 +16,7 @@ SIZES = ("n", "q", "k")
 _COUNTS = (*SIZES, "versus", "goal", "D")
 _RANGES = {"effort": math.inf, "time_limit": math.inf, "level": 1}
 _SWITCHES = ("told", "bound")
-_NUMBERS = (*_COUNTS, "p", *_RANGES)
+_NUMBERS = (*_COUNTS, "p", "null_p", *_RANGES)
 
 
 def plain(key: str, value: Any) -> Any:

@@ -81,7 +81,7 @@ def command(
     """Run a grid of experiments from a TOML file. Run it again to resume or extend it.
 
     \b
-    SPEC is a file like this; task is recover, detect, refute or advantage:
+    SPEC is a file like this; task is recover, detect, refute, advantage or mmse:
       task = "recover"
       model = "coloring"
       trials = 20

@@ -40,6 +40,10 @@ class Task(ABC):
     def run(self, cell: Cell, sample: Any, rng: int) -> dict[str, Any]:
         """One trial's results, ``success`` among them."""
 
+    def implied(self, model: Any) -> dict[str, Any]:
+        """Options that a user's own model settles, and that belong to a cell's identity."""
+        return {}
+
     def has_goal(self, cell: Cell) -> bool:
         """Whether a trial of `cell` can be said to succeed or not."""
         return True
