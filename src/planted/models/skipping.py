@@ -65,7 +65,7 @@ def _skip(order: Array, boxes: Array, chances: Array, start: int, stop: int, key
             gap = math.log(uniform) * scale
             if not gap < pairs - place - 1:
                 break
-            draws, place = draws + 1, place + 1 + np.int64(gap)
+            draws, place = draws + 1, place + 1 + int(gap)
             i, j = top + place // width, left + place % width
             if j < i:
                 if count < len(out):
