@@ -3,22 +3,20 @@
 A node of the search has *candidates*, the vertices that may still join the set, and *room*, the weight that they must
 exceed. It buys cliques for a total price of at most the room. An independent set meets each clique once, so among
 the vertices whose weight is paid in full, none exceeds the room. Only the unpaid vertices are branched on.
+Where every vertex weighs 1, `conflicts` excuses some of those too.
 
 Candidates halve at each level, so they are copied now and then into a smaller bit matrix, a *frame*. Frame f has the
 bit rows ``rows[f]``, the ``weights[f]``, and the ``names[f]`` of its vertices in the whole graph. Bits of a row past
 the frame's size are arbitrary: rows are only ever intersected with sets, and those have no such bits.
 """
 
-from typing import TypeAlias
-
 import numpy as np
 
+from planted.checker.conflicts import MOST_CLIQUES, Arrays, excuse
 from planted.graph.bits import BLOCK
 from planted.runtime.jit import Array, kernel
 from planted.runtime.streams import random_below
 from planted.runtime.vectors import LANES, halted, lane_sum, less, load, lowest_bit, popcount, splat, store
-
-Arrays: TypeAlias = tuple[Array, ...]
 
 SHRINK = 0.75
 """A new frame has at most this share of the vertices of the one before."""
@@ -32,8 +30,8 @@ _MEMBER, _KEY, _RANK, _SORTED, _COLUMN = range(5)  # The rows of `table`.
 
 
 @kernel
-def compact(source: Arrays, s: int, members: Array, target: Arrays, t: int, table: Array) -> int:
-    """Copy the set `members` of frame s into frame t, with the vertices of least degree first. Return its size."""
+def compact(source: Arrays, s: int, members: Array, target: Arrays, t: int, table: Array, sort: bool = True) -> int:
+    """Copy the set `members` of frame s into frame t, with `sort` the least degrees first. Return its size."""
     rows, weights, names = source
     new_rows, new_weights, new_names = target
     size, words = 0, members.size
@@ -45,7 +43,7 @@ def compact(source: Arrays, s: int, members: Array, target: Arrays, t: int, tabl
             degree = splat(np.uint64(0))
             for w in range(0, words, LANES):
                 degree += popcount(load(rows, (s * rows.shape[1] + u) * rows.shape[2] + w) & load(members, w))
-            table[_MEMBER, size], table[_KEY, size] = u, lane_sum(degree) << 32 | u  # No two keys are equal.
+            table[_MEMBER, size], table[_KEY, size] = u, sort * lane_sum(degree) << 32 | u  # No two keys are equal.
             size += 1
     store(table, _KEY * table.shape[1] + size, splat(np.int64(2**62)))
     for i in range(size):
@@ -74,9 +72,22 @@ def compact(source: Arrays, s: int, members: Array, target: Arrays, t: int, tabl
 
 
 @kernel
-def pay(rows: Array, weights: Array, f: int, size: int, room: int, sets: Array, depth: int, owed: Array) -> int:
-    """Spend `room` on cliques among the candidates at `depth`, and note who is left unpaid. Return the work done."""
-    words, steps, stride = (size + 63) >> 6, 0, sets.shape[2]
+def pay(
+    rows: Array,
+    weights: Array,
+    f: int,
+    size: int,
+    room: int,
+    sets: Array,
+    depth: int,
+    owed: Array,
+    bought: Arrays | None,
+) -> int:
+    """Spend `room` on cliques among the candidates at `depth`, and note who is left unpaid. Return the work done.
+
+    `bought` is None, or a `conflict_scratch` if every weight is 1. A clique then pays its members in full.
+    """
+    words, steps, count, stride = (size + 63) >> 6, 0, 0, sets.shape[2]
     for w in range(0, words, LANES):
         store(sets, (3 * depth + UNPAID) * stride + w, load(sets, (3 * depth + CANDIDATES) * stride + w))
     for i in range(0, size, 2 * LANES):
@@ -86,6 +97,9 @@ def pay(rows: Array, weights: Array, f: int, size: int, room: int, sets: Array, 
             # One clique, grown greedily from the first unpaid vertex. Each member is paid its price.
             price = min(room, owed[64 * first + lowest_bit(sets[depth, UNPAID, first])])
             room -= price
+            if bought is not None:
+                for w in range(words):
+                    bought[0][w, count % MOST_CLIQUES] = sets[depth, UNPAID, w]
             for w in range(2, (words + 1) & ~1):
                 sets[depth, _JOINABLE, w] = sets[depth, UNPAID, w]
             for w in range(first & ~1, words, 2):  # Two words are held in registers. Most frames have no more.
@@ -107,7 +121,14 @@ def pay(rows: Array, weights: Array, f: int, size: int, room: int, sets: Array, 
                     unpaid_high ^= paid & in_high
                     steps += 1
                 sets[depth, UNPAID, w], sets[depth, UNPAID, w + 1] = unpaid_low, unpaid_high
-    return steps * (4 + (words >> 1)) + 30
+            if bought is not None:
+                for w in range(words):
+                    bought[0][w, count % MOST_CLIQUES] ^= sets[depth, UNPAID, w]
+                count += 1
+    work = steps * (4 + (words >> 1)) + 30
+    if bought is not None and count:
+        work += excuse(rows[f], words, min(count, MOST_CLIQUES), sets[depth, UNPAID], bought)
+    return work
 
 
 @kernel
@@ -140,23 +161,35 @@ def _branch(rows: Array, f: int, size: int, sets: Array, depth: int) -> tuple[in
 
 
 @kernel
-def explore(frames: Arrays, size: int, room: int, allowed: float, dive: int, halt: Array, scratch: Arrays) -> tuple:
+def explore(
+    frames: Arrays,
+    size: int,
+    room: int,
+    allowed: float,
+    dive: int,
+    halt: Array,
+    scratch: Arrays,
+    bought: Arrays | None = None,
+    sort: bool = True,
+) -> tuple:
     """Search frame 0 for independent sets heavier than `room`, and list them in `found` until it is full.
 
     Returns the work done, the number of sets found, and whether the search ended within the work `allowed`. If `dive`
     is a stream key rather than −1, it follows one random path, and the work estimates the whole tree (Knuth, 1975).
+    `bought` is for `pay`, and `sort` for `compact`.
     """
     rows, weights, names = frames
     sets, levels, owed, table, found = scratch
     depth, f, count, candidates, spent, scale = np.int64(0), np.int64(0), 0, size, 0.0, 1.0
     _admit_all(sets, depth, size)
     while spent <= allowed and not halted(halt):
-        spent += scale * pay(rows, weights, f, size, room, sets, depth, owed)
+        spent += scale * pay(rows, weights, f, size, room, sets, depth, owed, bought)
         branches = 0
         for w in range((size + 63) >> 6):
             branches += popcount(sets[depth, UNPAID, w])
         if branches >= _FEWEST_BRANCHES and _SMALLEST_FRAME <= candidates <= SHRINK * size:
-            size = compact(frames, f, sets[depth, CANDIDATES, : -(-size // BLOCK) * LANES], frames, f + 1, table)
+            members = sets[depth, CANDIDATES, : -(-size // BLOCK) * LANES]
+            size = compact(frames, f, members, frames, f + 1, table, sort)
             f += 1
             _admit_all(sets, depth, size)
             spent += scale * size * (16 + size // 6)

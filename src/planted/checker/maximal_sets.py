@@ -12,7 +12,8 @@ Which of these it takes affects only the speed.
 
 import numpy as np
 
-from planted.checker.heavy_kernels import CANDIDATES, UNPAID, Arrays, pay
+from planted.checker.conflicts import Arrays
+from planted.checker.heavy_kernels import CANDIDATES, UNPAID, pay
 from planted.graph import Graph, bits
 from planted.runtime.jit import Array, kernel
 from planted.runtime.memory import aligned_zeros
@@ -43,7 +44,7 @@ def _choose_branches(problem: Arrays, room: int, state: Arrays, depth: int) -> i
             if count == 0:
                 break
     if fewest > MAX_VERTICES:
-        work += pay(rows, weights, np.int64(0), len(closed), room, sets, depth, owed)
+        work += pay(rows, weights, np.int64(0), len(closed), room, sets, depth, owed, None)
         branches = load(sets, at + UNPAID * LANES)
         fewest = lane_sum(popcount(branches))
         for w in range((len(closed) + 63) >> 6):

@@ -82,8 +82,10 @@ def heavy_sets(
 ) -> list[Array]:
     """Up to `most` distinct independent sets that weigh more than `floor`, heaviest first, found with about `work`.
 
-    The `weights` are positive integers whose sum is below 2^31.
+    The `weights` are positive integers whose sum is below 2^31 − 1.
     """
+    if (total := int(weights.sum())) >= _NEVER:
+        raise ValueError(f"the weights must add up to less than {_NEVER}, got {total}")
     n = graph.n
     padded = -(-n // _WIDTH) * _WIDTH
     walks = max(_WALKS, int(work / LONGEST_STEP))
