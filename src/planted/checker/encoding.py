@@ -24,7 +24,7 @@ SHORT_LIST = 32
 """A vertex with at most this many colors left is said to have only one. Those clauses grow with its square."""
 
 _BLOCK = 1 << 17  # Pairs of a color and an edge or vertex in one block: about a millisecond.
-_ROUND_WORK, _FIXED_WORK, _STRIKE_WORK = 20_000, 500, 10
+_ROUND_WORK, _FIXED_WORK, _STRIKE_WORK = 10_000, 1500, 10
 
 
 class Encoding:
@@ -36,6 +36,8 @@ class Encoding:
         For each vertex and color, whether the vertex may still have the color.
     variables : numpy.ndarray
         The variable of each such pair, counted from 1 row by row, and 0 for the other pairs.
+    fixed : list of (int, int)
+        The vertices that came down to one color, each with that color, in the order in which they did.
     """
 
     def __init__(self, graph: Graph, colors: int) -> None:
@@ -45,6 +47,7 @@ class Encoding:
         self.n, self.colors = graph.n, colors
         self.starts, self.neighbors = graph.neighbor_lists()
         self.lists = np.arange(colors) <= np.arange(graph.n)[:, None]
+        self.fixed: list[tuple[int, int]] = []
 
     def strike(self) -> Steps[None]:
         """In rounds, take the color of each vertex that has come down to one from the lists of its neighbors."""
@@ -52,7 +55,8 @@ class Encoding:
         fixed = np.flatnonzero(lists.sum(axis=1) == 1)
         while fixed.size:
             shortened = []
-            for v, color in zip(fixed.tolist(), lists[fixed].argmax(axis=1).tolist(), strict=True):
+            self.fixed += zip(fixed.tolist(), lists[fixed].argmax(axis=1).tolist(), strict=True)
+            for v, color in self.fixed[-fixed.size :]:
                 nearby = self.neighbors[starts[v] : starts[v + 1]]
                 shortened.append(nearby[lists[nearby, color]])
                 lists[shortened[-1], color] = False

@@ -60,7 +60,9 @@ class Cones(Proof):
 
     def _read(self, fields: Fields) -> None:
         self.layers = fields.integers("layers", 1, MAX_EDGES).tolist()
-        self.images = fields.integers("images", 0, self.n - 1, tower_size(self.layers)[0])
+        self.images = fields.integers("images", 0, self.n - 1)
+        if self.images.size != (size := tower_size(self.layers)[0]):
+            raise ValueError(f'"images" must have {size} entries, and has {self.images.size}')
         self.bound = len(self.layers) + 2
 
     def check(self, budget: Budget, *, work_limit: float = math.inf, announce: bool = False) -> Outcome:

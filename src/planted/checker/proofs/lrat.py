@@ -11,7 +11,7 @@ from planted.checker.fields import Fields
 from planted.checker.proofs.base import Proof
 from planted.checker.verdict import Outcome
 from planted.runtime.budget import Budget
-from planted.runtime.effort import Steps
+from planted.runtime.effort import LONGEST_STEP, Steps
 from planted.runtime.jit import Array
 
 MAX_CLAUSES = 1 << 24
@@ -62,18 +62,32 @@ class Lrat(Proof):
             yield block_work(block)
         return encoding, blocks
 
-    def _steps(self) -> Steps[None]:
+    def _follow(self) -> Steps[None]:
         encoding, blocks = yield from self.formula()
-        yield from check_derivation(blocks, np.count_nonzero(encoding.lists), self.derivation)
+        yield from check_derivation(blocks, int(encoding.lists.sum()), self.derivation)
 
-    def check(self, budget: Budget, *, work_limit: float = math.inf, announce: bool = False) -> Outcome:
-        work = 0.0
+    def steps(self, budget: Budget, *, work_limit: float = math.inf) -> Steps[Outcome]:
+        work = reported = 0.0
         try:
-            for spent in self._steps():
+            for spent in self._follow():
                 work += spent
                 if work > work_limit or budget.exhausted:
                     return Outcome(False, [], work)
+                if work - reported >= LONGEST_STEP / 4:
+                    yield work - reported
+                    reported = work
+        except MemoryError:  # It is no fault of the proof, though it may be a ValueError too.
+            raise
         except ValueError as error:
             self.fault = str(error)
             return Outcome(False, [], work)
         return Outcome(True, [], work)
+
+    def check(self, budget: Budget, *, work_limit: float = math.inf, announce: bool = False) -> Outcome:
+        steps = self.steps(budget, work_limit=work_limit)
+        while True:
+            budget.report("following the proof")
+            try:
+                next(steps)
+            except StopIteration as end:
+                return end.value

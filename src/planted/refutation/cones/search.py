@@ -88,5 +88,4 @@ def by_cones(
             yield spent - reported
             reported = spent
         if budget.exhausted or spent >= allowance * (_REWARD if tallest > max(2, len(clique)) + 1 else 1):
-            break
-    yield spent - reported
+            return

@@ -60,7 +60,8 @@ def _formulate(question: Question) -> Steps[_Formula | None]:
     encoding = Encoding(graph.subgraph(order), colors)
     yield from encoding.strike()
     # With a color that the clique lacks, a clique that uses all its colors would mean a larger one, and is unlikely.
-    cliques = (yield from tight_cliques(encoding)) if len(question.clique) == colors else []
+    promising = len(question.clique) == colors and encoding.lists.any(axis=1).all()
+    cliques = (yield from tight_cliques(encoding)) if promising else []
     cliques = cliques[: np.searchsorted(np.cumsum([len(clique) * colors for clique in cliques]), MAX_PAIRS)]
     ordered = min(graph.n, MAX_ORDERED, len(question.clique) + _ORDERED_PAST_CLIQUE)
     blocks, size = [], 0
@@ -126,9 +127,10 @@ def _solve(call: Call, formula: _Formula, allowed: int, longest_step: float, wor
         status, conflicts, propagations, size = call("search", allowed)
         total = _CONFLICT_WORK * conflicts + _PROPAGATION_WORK * propagations + _TRACE_WORK * size
         work, searched = total - searched, total
-        yield work + _CALL_WORK + _CALL_CLAUSE_WORK * formula.size
         if status > 0:
             return _labels(call, formula)
+        if status == 0:
+            yield work + _CALL_WORK + _CALL_CLAUSE_WORK * formula.size
         if size > MAX_TRACE:
             break
         if status < 0:
@@ -167,7 +169,7 @@ def by_sat(question: Question) -> Steps[Answer]:
     """Color the graph or prove that it cannot be done, by clause learning.
 
     Gives up past `MAX_CLAUSES` clauses or `MAX_TRACE` bytes of proof, and when the budget runs out. It also gives up,
-    with a warning, if the solver cannot get its memory, its process or its temporary file.
+    with a warning, if the solver cannot get its process or its temporary file. A lack of memory is a MemoryError.
     """
     steps, work = _decide(question), 0.0
     try:
@@ -177,9 +179,8 @@ def by_sat(question: Question) -> Steps[Answer]:
                 yield work
                 work = 0.0
     except StopIteration as stop:
-        yield work
         return stop.value
-    except (OSError, EOFError, ValueError) as error:
+    except (OSError, EOFError) as error:
         if not question.budget.exhausted:
             cause = "its process ended" if isinstance(error, EOFError | BrokenPipeError) else error
             warnings.warn(f"clause learning was given up: {cause}", stacklevel=2)

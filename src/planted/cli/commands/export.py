@@ -1,0 +1,37 @@
+"""``planted export``."""
+
+from dataclasses import asdict
+
+import click
+
+from planted.cli import options
+from planted.cli.graphs import GraphSource, graph_input
+from planted.cli.output import emit
+
+
+@click.command("export")
+@graph_input
+@click.argument("certificate")
+@click.option("-o", "--output", "prefix", required=True, metavar="PREFIX", help="Write PREFIX.cnf and PREFIX.lrat.")
+@options.as_json
+def command(source: GraphSource, certificate: str, prefix: str, as_json: bool) -> int:
+    """Write a certificate as a formula and an LRAT proof, for other checkers.
+
+    CERTIFICATE is a lower bound from `planted bound --method sat`, or one by a clique or an odd cycle. It is checked
+    first: if it is not valid, nothing is written and the exit status is 1.
+    """
+    from planted.refutation.sat.export import export_paths, export_proof
+
+    if certificate == source.path == "-":
+        raise click.UsageError("GRAPH and CERTIFICATE cannot both be standard input")
+    if prefix == "-":
+        raise click.UsageError("there are two files to write, so PREFIX cannot be standard output")
+    formula, proof = export_paths(prefix)
+    options.check_files(inputs=[source.path, certificate], outputs=[formula, proof], as_json=as_json)
+    verdict = export_proof(source.read(), certificate, prefix)
+    if not verdict:
+        emit(asdict(verdict), [f"not valid: {verdict.reason}"], as_json=as_json)
+        return 1
+    line = f"wrote {click.format_filename(formula)} and {click.format_filename(proof)}: {verdict.reason}"
+    emit(asdict(verdict) | {"cnf": formula, "lrat": proof}, [line], as_json=as_json)
+    return 0
