@@ -1,14 +1,17 @@
 """Signed counts, the honesty and power of the tests, and the whitened model."""
 
 import math
+import os
+import subprocess
 import sys
+import tempfile
 import tracemalloc
 
 import numpy as np
 from harness import public_graph, row, run, timed, timed_process
+from portability import AVX2
 
 import planted
-from planted.counts import common_neighbor_counts
 from planted.detection.tails import shape_p_value
 from planted.lowdegree import moment
 from planted.shapes import SHAPE_NAMES, as_shape
@@ -35,26 +38,98 @@ def peak_megabytes(function, graph):
     result = function(graph)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return result, (peak + graph.rows.nbytes) / 1e6
+    arrays = graph.neighbor_lists() if graph.sparse else [graph.rows]
+    return result, (peak + sum(array.nbytes for array in arrays)) / 1e6
 
 
-def speed(options):
+def best(function, n, seed):
     """Counts are kept with a graph, so every timing draws its graph anew."""
+    return min(timed(function, planted.ErdosRenyi(n).sample(seed + i).graph)[1] for i in range(3))
 
-    def best(function, n):
-        return min(timed(function, planted.ErdosRenyi(n).sample(options.seed + i).graph)[1] for i in range(3))
 
-    ours, model = best(cycles, 10_000), planted.ErdosRenyi(10_000)
+def syrk(options):
+    ours, model = best(cycles, 10_000, options.seed), planted.ErdosRenyi(10_000)
     counts, memory = peak_megabytes(cycles, model.sample(options.seed).graph)
     (expected, peer), peer_memory = peak_megabytes(cycles_by_syrk, model.sample(options.seed).graph)
     assert counts == expected
-    job = "Triangles and 4-cycles, n = 10,000"
-    row(job, "15× faster than float32 `syrk`", f"{ours:.3f} s against {peer:.2f} s: {peer / ours:.1f}×")
+    job, target = "Triangles and 4-cycles, n = 10,000", "15× float32 `syrk`; 10× on AVX2"
+    row(job, target, f"{ours:.3f} s against {peer:.2f} s: {peer / ours:.1f}×")
     row(f"{job}: memory", "a tenth", f"{memory:.0f} MB against {peer_memory:.0f} MB")
-    row("K4, n = 1,000", "2 s", f"{best(lambda graph: planted.signed_count(graph, 'K4'), 1000):.3f} s")
+
+
+def avx2(options):
+    """The job `syrk`, with both our kernels and OpenBLAS held to AVX2."""
+    with tempfile.TemporaryDirectory() as cache:
+        limits = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": AVX2, "OPENBLAS_CORETYPE": "Haswell"}
+        command = [sys.executable, __file__, "syrk", "--seed", str(options.seed)]
+        output = subprocess.check_output(command, env=os.environ | limits | {"NUMBA_CACHE_DIR": cache}, text=True)
+    print(output.splitlines()[-2].replace("| ", "| On AVX2: ", 1), flush=True)
+
+
+def speed(options):
+    def count(shape, n):
+        return best(lambda graph: planted.signed_count(graph, shape), n, options.seed)
+
+    row("K2,3; 4-cycle, n = 10,000", "2× at most", f"{count('K2,3', 10_000):.3f} s; {count('4-cycle', 10_000):.3f} s")
+    row("5-cycle; 6-cycle, n = 5,000", "", f"{count('5-cycle', 5000):.2f} s; {count('6-cycle', 5000):.2f} s")
+    row("K4, n = 1,000", "2 s", f"{count('K4', 1000):.3f} s")
     for n in (1000, 10_000):
-        row(f"`detect`, n = {n:,}", "", f"{best(planted.detect, n):.2f} s")
+        row(f"`detect`, n = {n:,}", "", f"{best(planted.detect, n, options.seed):.2f} s")
     row("One `whitened` sample, n = 1,000, q = 60", "10 s", f"{timed(whitened_sample, options.seed)[1]:.2f} s")
+
+
+def chung_lu(n, degree, seed):
+    """Edges whose ends are drawn with weights (i + 10)^(−2/3), less loops and repeats."""
+    weights = (np.arange(n) + 10) ** (-2 / 3)
+    edges = np.random.default_rng(seed).choice(n, (n * degree // 2, 2), p=weights / weights.sum())
+    return planted.Graph.from_edges(n, edges[edges[:, 0] != edges[:, 1]])
+
+
+def threshold(options):
+    """The Kesten-Stigum threshold for five colors is a mean degree of 16."""
+    n = 100_000
+    models = {"flagged": planted.CorrectedColoring(n, 5, p=18 / n), "passes": planted.ErdosRenyi(n, p=18 / n)}
+    for target, model in models.items():
+        runs = [timed(planted.detect, model.sample(options.seed + i).graph) for i in range(5)]
+        found = [f"p = {r.p_value:.1g}, {r.bethe_hessian['bottom'].classes_estimate or 'no'} classes" for r, _ in runs]
+        row(f"`detect` on {model}", target, f"{'; '.join(found)}; median {np.median([t for _, t in runs]):.1f} s")
+
+
+def scaling(options):
+    def against_gnp(graph):
+        return planted.detect(graph, null="gnp")
+
+    against_gnp(chung_lu(5000, 4, 0))
+    for n in (100_000, 1_000_000):
+        graphs = {"G(n, 10/n)": lambda n: planted.ErdosRenyi(n, p=10 / n).sample(options.seed).graph}
+        for name, draw in (graphs | {"Chung-Lu": lambda n: chung_lu(n, 10, options.seed)}).items():
+            graph = draw(n)
+            (result, megabytes), seconds = timed(peak_megabytes, against_gnp, graph)
+            measured = f"{seconds:.1f} s, {megabytes:.0f} MB; left out: {', '.join(result.left_out)}"
+            row(f"`detect --null gnp` on {name}, {graph}", "linear", measured)
+
+
+def networks(options):
+    for name in ("CA-GrQc.txt", "sparse/email-Enron.col.xz", "sparse/deezer-HU.col.xz", "sparse/mdual.graph.xz"):
+        if graph := public_graph(options, name):
+            result, seconds = timed(planted.detect, graph)
+            second = result.given_degrees
+            triangles, top = second.shapes["triangle"], second.bethe_hessian["top"]
+            classes = f"{'at least ' if top.at_least else ''}{top.classes_estimate} communities"
+            measured = f"{triangles.count:,} triangles for {triangles.expected:,.0f} expected; {classes}"
+            row(f"`detect` on {name}", "more than its degrees", f"{measured}; {seconds:.1f} s")
+
+
+def sparse_calibration(options):
+    for n, degree, samples in ((300, 2, 1000), (300, 10, 1000), (5000, 3, 300), (5000, 18, 300)):
+        graphs = (planted.ErdosRenyi(n, p=degree / n).sample(options.seed + i).graph for i in range(samples))
+        alarms = sum(planted.detect(graph, null="gnp").p_value < 0.05 for graph in graphs)
+        row(f"False alarms at 0.05 in G({n:,}, {degree}/n)", "at most 5%", f"{alarms} of {samples:,}")
+    for n, degree, samples in ((200, 4, 200), (1000, 12, 100), (10_000, 10, 20)):
+        graphs = (chung_lu(n, degree, options.seed + i) for i in range(samples))
+        alarms = sum(planted.detect(graph, null="degrees").p_value < 0.05 for graph in graphs)
+        job = f"False alarms at 0.05 in Chung-Lu graphs, n = {n:,}, degree {degree}, `--null degrees`"
+        row(job, "at most 5%", f"{alarms} of {samples:,}")
 
 
 def whitened_sample(seed):
@@ -80,7 +155,9 @@ def exactness(options):
 def calibration(options):
     for n, p in ((30, 0.1), (30, 0.5), (300, 0.1), (300, 0.5)):
         graphs = (planted.ErdosRenyi(n, p=p).sample(options.seed + i).graph for i in range(2000))
-        p_values = np.array([[planted.detect(graph, p=given).p_value for given in (None, p)] for graph in graphs])
+        p_values = np.array(
+            [[planted.detect(graph, p=given, null="gnp").p_value for given in (None, p)] for graph in graphs]
+        )
         fitted, given = np.mean(p_values < 0.05, axis=0)
         job = f"2,000 samples of G({n}, {p}) with an overall p-value under 0.05"
         row(job, "at most 6%", f"{fitted:.2%} with p fitted, {given:.2%} with p given")
@@ -163,14 +240,6 @@ def whitened(options):
         row(f"Mean z of 50 samples of {kind(1000, 60)}", target, measured)
 
 
-def biclique_z(graph):
-    """K2,3, a shape on five vertices: two vertices and three of the ±1 paths between them."""
-    n, degrees = graph.n, graph.degrees()
-    apart = degrees + degrees[:, None] - 2 * common_neighbor_counts(graph, range(n)) - 2 * graph.to_numpy()
-    paths = (n - 2 - 2 * apart)[np.triu_indices(n, 1)].astype(float)
-    return np.sum(paths**3 - (3 * n - 8) * paths) / 6 / math.sqrt(math.comb(n, 2) * math.comb(n - 2, 3))
-
-
 def leaks(options):
     """Where the signal goes: to shapes on five vertices, or to the spectrum."""
     for q in (25, 32, 40, 50, 60):
@@ -179,20 +248,13 @@ def leaks(options):
             for graph in (model.sample(options.seed + i).graph for i in range(20)):
                 result = planted.detect(graph, p=0.5)
                 tests = result.shapes["4-cycle"], result.shapes["5-cycle"], *result.eigenvalues.values()
-                scores.append([*(test.z for test in tests), biclique_z(graph)])
+                scores.append([*(test.z for test in tests), result.shapes["K2,3"].z])
                 flagged += result.p_value < 0.05
             summary = ", ".join(f"{z.mean():z.1f} ± {z.std(ddof=1) / 20**0.5:.1f}" for z in np.transpose(scores))
             row(f"{model}: mean z of 4-cycle, 5-cycle, top, bottom, K2,3", "", f"{summary}; {flagged} of 20 flagged")
 
 
-def recovery(options):
-    for q in (60, 70, 76):
-        for model in (planted.QuietColoring(1000, q), planted.WhitenedColoring(1000, q)):
-            graphs = (model.sample(options.seed + i).graph for i in range(4))
-            colors = [len(set(planted.recover(graph, effort=0.2).labels)) for graph in graphs]
-            row(f"{model}: colors found by `recover`, not told q, effort 0.2", "", ", ".join(map(str, colors)))
-
-
 if __name__ == "__main__":
-    jobs = [speed, large, exactness, calibration, means, power, public, whitened]
-    run({job.__name__: job for job in jobs} | {job.__name__.upper(): job for job in (tails, leaks, recovery)}, __doc__)
+    jobs = [syrk, speed, large, exactness, threshold, scaling, networks, calibration, means, power, public, whitened]
+    long_jobs = [avx2, sparse_calibration, tails, leaks]
+    run({job.__name__: job for job in jobs} | {job.__name__.upper(): job for job in long_jobs}, __doc__)

@@ -10,7 +10,7 @@ from strategies import both_storages, stored
 
 from planted.detection import detect, edge_test
 from planted.detection.bethe import BetheHessian
-from planted.detection.rewiring import rewired
+from planted.detection.rewiring import Rewiring
 from planted.graph import Graph
 from planted.models import CorrectedColoring, ErdosRenyi
 from planted.runtime.budget import Budget
@@ -63,6 +63,13 @@ def test_uneven_degrees_alone_pass_the_null_that_keeps_them():
     assert min(result.given_degrees.p_value for result in results) > 0.05
 
 
+def test_hubs_that_are_all_joined_to_each_other_pass_it():
+    weights = 400 * (np.arange(800) + 1) ** (-2 / 3)
+    chances = np.outer(weights, weights) / weights.sum()
+    edges = np.argwhere(np.triu(np.random.default_rng(0).random(chances.shape) < chances, 1))
+    assert detect(Graph.from_edges(800, edges), null="degrees").p_value > 0.05
+
+
 def test_a_coloring_under_uneven_degrees_fails_it():
     result = detect(chung_lu(2000, 20, 0, colors=3), null="degrees")
     assert result.p_value < 0.001 and result.bethe_hessian["bottom"].classes_estimate == 3
@@ -78,15 +85,16 @@ def test_the_degrees_null_counts_copies_and_ignores_the_workers():
 
 
 def test_rewiring_draws_every_graph_with_the_degrees_equally_often():
-    hexagon = stored(nx.cycle_graph(6), False)
-    draws = Counter(rewired(hexagon, key, Budget()).edges().tobytes() for key in range(700))
+    hexagon = Rewiring(stored(nx.cycle_graph(6), False), Budget())
+    draws = Counter(hexagon.draw(key, Budget()).edges().tobytes() for key in range(700))
     assert len(draws) == 60 + 10  # Hexagons, and pairs of triangles.
     assert chisquare(list(draws.values())).pvalue > 0.001
 
 
 def test_awkward_graphs_keep_their_degrees_and_get_finite_answers():
     for _, graph in both_storages((0, 1, 2, 9, 65)):
-        assert np.array_equal(rewired(graph, 0, Budget()).degrees(), graph.degrees())
+        if graph.edge_count:
+            assert Rewiring(graph, Budget()).draw(0, Budget()).degrees().tolist() == sorted(graph.degrees())
         for null in ("gnp", "degrees"):
             result = detect(graph, null=null)
             json.dumps(asdict(result), allow_nan=False)

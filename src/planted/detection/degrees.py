@@ -10,14 +10,14 @@ from planted.detection import tails
 from planted.detection.bethe import LEAST_BRANCHING, BetheHessian, branching
 from planted.detection.findings import BETHE, SIDES, TREE_LIKE, Findings
 from planted.detection.results import BetheTest, Detection, ShapeTest
-from planted.detection.rewiring import BYTES_PER_EDGE, rewired
+from planted.detection.rewiring import BYTES_PER_EDGE, Rewiring
 from planted.graph import Graph
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
 from planted.runtime.memory import require_memory
 from planted.runtime.streams import derive
 
-_SHAPES = ("triangle", "3-path", "4-cycle")  # The 3-path tells whether vertices of high degree seek each other out.
+_SHAPES = ("triangle", "4-cycle")
 _FIXED_SHAPES = ("edge", "2-path", "3-star")
 _FEWEST_DRAWS, _MOST_DRAWS, _EDGES_DRAWN = 10, 30, 1_000_000
 _POISSON_COUNT = 100  # Up to this mean, a count is taken to vary at least as much as a Poisson variable.
@@ -49,9 +49,10 @@ def _compare(findings: Findings, names: list[str], spectral: bool, key: int) -> 
     require_memory(BYTES_PER_EDGE * (graph.n + graph.edge_count) * min(size, budget.workers), "rewiring the graph")
     counts = [plain_count(graph, countable_shape(name), budget) for name in names]
     hessian = BetheHessian(graph, key, budget) if spectral else None
+    rewiring = Rewiring(graph, budget)
 
     def measure(draw: int) -> list[float]:
-        other = rewired(graph, derive(key, "rewiring", draw), budget)
+        other = rewiring.draw(derive(key, "rewiring", draw), budget)
         values = [float(plain_count(other, countable_shape(name), budget)) for name in names]
         if spectral:
             values += map(BetheHessian(other, derive(key, "start", draw), budget).values.__getitem__, SIDES.values())
@@ -65,7 +66,7 @@ def _compare(findings: Findings, names: list[str], spectral: bool, key: int) -> 
 
 
 def against_degrees(graph: Graph, shapes: list[str] | None, key: int, budget: Budget) -> Detection:
-    """Compare the copies of some shapes, or by default of three and the Bethe Hessian, with rewired graphs."""
+    """Compare the copies of some shapes, or by default of two and the Bethe Hessian, with rewired graphs."""
     findings = Findings(graph, budget, "degrees")
     names = list(_SHAPES) if shapes is None else shapes
     findings.left_out = {name: "the degrees fix it" for name in names if name in _FIXED_SHAPES or not graph.edge_count}
