@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from laws import Lopsided, adjacency, definition, pairs, subsets
+from threadpoolctl import threadpool_limits
 
 import planted
 from planted import models
@@ -46,7 +47,8 @@ def regression(model, degree):
     """The least error, and the best estimate for each graph, by least squares over all monomials."""
     graphs, law, joint = table(model)
     values = np.array([(2 * graphs[:, subset] - 1).prod(axis=1) for subset in subsets(model.n, degree)]).T
-    estimates = values @ np.linalg.pinv(values.T * law @ values, 1e-11) @ (values.T @ joint)
+    with threadpool_limits(1):
+        estimates = values @ np.linalg.pinv(values.T * law @ values, 1e-11, hermitian=True) @ (values.T @ joint)
     return joint.sum() - joint @ estimates, estimates
 
 

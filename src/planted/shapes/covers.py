@@ -1,6 +1,7 @@
 """Sums over the ways to write a shape as the union of two smaller ones."""
 
 from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -16,6 +17,8 @@ MAX_MARKED_DEGREE = (6, 5, 5)
 _ROUNDS = 3
 _UNIONS_PER_PIECE = 2048
 _DIGIT_BYTES = 4  # Fewer than 2³¹ digits of 32 bits are ever added up, so their sum fits an int64.
+
+_known_kinds: WeakKeyDictionary[Family, dict[int, list[tuple[Array, Array]]]] = WeakKeyDictionary()
 
 
 @kernel
@@ -87,23 +90,37 @@ def marks_of(family: Family) -> Array:
     return np.concatenate([_marks(family, level, np.array([(1 << e) - 1]))[:, 0] for e, level in enumerate(levels)])
 
 
+def _kinds(parts: Family, unions: Family, budget: Budget) -> list[tuple[Array, Array]]:
+    """The unions in batches, each with the shapes of its members' subsets. They depend on no model, and are kept."""
+    marks = marks_of(parts)
+    order = np.argsort(marks).astype(np.int16)
+
+    def classify(members: Array) -> tuple[Array, Array]:
+        budget.report("pairs of shapes", members[0], len(unions))
+        subsets = _covers(unions.degrees[members[0]], parts.degree)[0]
+        return members, order[np.searchsorted(marks[order], _marks(unions, members, subsets))]
+
+    known = _known_kinds.setdefault(unions, {})
+    if parts.degree not in known:
+        levels = [np.flatnonzero(unions.degrees == degree) for degree in range(1, unions.degree + 1)]
+        batches = [
+            level[i : i + _UNIONS_PER_PIECE] for level in levels for i in range(0, len(level), _UNIONS_PER_PIECE)
+        ]
+        known[parts.degree] = budget.map(classify, batches, quick=len(unions) < _UNIONS_PER_PIECE)
+    return known[parts.degree]
+
+
 def sum_over_covers(parts: Family, unions: Family, weights: Array, budget: Budget) -> Array:
     """Entry [a, b] adds a union's weight for each pair of its subsets, of shapes a and b, that covers its edges.
 
     The weights are Python integers, none negative. They are added up digit by digit.
     """
-    marks = marks_of(parts)
-    order = np.argsort(marks).astype(np.int32)
     length = max(weights).bit_length() // (8 * _DIGIT_BYTES) + 1
     sums = np.zeros((len(parts), len(parts), length), np.int64)
-    for degree in range(1, unions.degree + 1):
-        subsets, first, second = _covers(degree, parts.degree)
-        level = np.flatnonzero(unions.degrees == degree)
-        for start in range(0, len(level), _UNIONS_PER_PIECE):
-            members = level[start : start + _UNIONS_PER_PIECE]
-            budget.report("pairs of shapes", members[0], len(unions))
-            kinds = order[np.searchsorted(marks[order], _marks(unions, members, subsets))]
-            digits = b"".join(weight.to_bytes(length * _DIGIT_BYTES, "little") for weight in weights[members])
-            _add_covers(kinds, first, second, np.frombuffer(digits, "<u4").reshape(-1, length), sums)
+    for members, kinds in _kinds(parts, unions, budget):
+        budget.report("mean products", members[0], len(unions))
+        _, first, second = _covers(unions.degrees[members[0]], parts.degree)
+        digits = b"".join(weight.to_bytes(length * _DIGIT_BYTES, "little") for weight in weights[members])
+        _add_covers(kinds, first, second, np.frombuffer(digits, "<u4").reshape(-1, length), sums)
     total = sum((sums[:, :, i] + sums[:, :, i].T).astype(object) << 8 * _DIGIT_BYTES * i for i in range(length))
     return total + np.diag(weights[unions.index_of(parts.forms)])  # A shape also covers itself, twice over.

@@ -181,7 +181,7 @@ class Family:
         return self._over_subsets(values, factor, self._without_edge, self.edges[:, 0])
 
 
-_family = lru_cache(maxsize=8)(Family)
+_family = lru_cache(maxsize=16)(Family)
 
 
 def family_of(roots: int, degree: int, n: int) -> Family:
