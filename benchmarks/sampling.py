@@ -1,4 +1,4 @@
-"""Sampling, beside a hand-packed NumPy sampler and networkx."""
+"""Sampling, beside a hand-packed NumPy sampler, igraph and networkx."""
 
 import subprocess
 import sys
@@ -24,6 +24,15 @@ from planted.models import make_model
 make_model({name!r}, n=5000, **{parameters}).sample()
 start = time.perf_counter()
 make_model({name!r}, n=100_000, **{parameters}).sample()
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9)
+"""
+
+SPARSE = """
+import resource, time
+from planted.models import CorrectedColoring
+CorrectedColoring(5000, 3, p=0.001).sample()
+start = time.perf_counter()
+CorrectedColoring({n}, 3, p={degree} / {n}).sample()
 print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9)
 """
 
@@ -69,6 +78,21 @@ def large(options):
         harness.row(f"sample `{name}`, n = 100,000{sizes}", "2 s, 1.5 GB", f"{seconds:.2f} s, {memory:.2f} GB")
 
 
+def sparse(options):
+    for n, degree in ((10**5, 6), (10**6, 6), (10**7, 6)):
+        script = SPARSE.format(n=n, degree=degree)
+        seconds, memory = map(float, subprocess.check_output([sys.executable, "-c", script]).split())
+        job = f"sample `corrected`, n = {n:,}, q = 3, degree {degree}"
+        harness.row(job, "1 s" * (n == 10**6), f"{seconds:.3f} s, {memory:.2f} GB")
+    try:
+        import igraph
+    except ImportError:
+        return
+    n = 999_999
+    seconds = harness.timed(igraph.Graph.SBM, pref_matrix=(9 / n * (1 - np.eye(3))).tolist(), block_sizes=[n // 3] * 3)
+    harness.row(f"igraph's `SBM`, n = {n:,}, q = 3, degree 6", "", f"{seconds[1]:.2f} s")
+
+
 def networkx_peer(options):
     import networkx
 
@@ -77,4 +101,4 @@ def networkx_peer(options):
 
 
 if __name__ == "__main__":
-    harness.run({"medium": medium, "large": large, "NETWORKX": networkx_peer}, __doc__)
+    harness.run({"medium": medium, "large": large, "sparse": sparse, "NETWORKX": networkx_peer}, __doc__)

@@ -190,6 +190,7 @@ ENDLESS = "WITH RECURSIVE up(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM up) SEL
         *(f"UPDATE cells SET parameters = json_remove(parameters, '$.{key}')" for key in ("task", "model")),
         "UPDATE cells SET parameters = json_remove(parameters, '$.n') WHERE id = 1",
         "UPDATE cells SET parameters = json_set(parameters, '$.q', json('[1]')) WHERE id = 1",
+        "UPDATE cells SET parameters = json_set(parameters, '$.p', NULL) WHERE id = 1",
         "UPDATE cells SET rules = '[]'",
         "UPDATE cells SET rules = json_object('q_rule', 1)",
         pytest.param(

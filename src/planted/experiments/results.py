@@ -151,6 +151,7 @@ def _faulty_key(parameters: Mapping[str, Any]) -> str | None:
         counts += [part.name for part in fields(MODELS[parameters["model"]]) if part.name in SIZES]
     wrong = [key for key in texts if not isinstance(parameters.get(key), str)]
     wrong += [key for key in counts if type(parameters.get(key)) is not int or parameters[key] < 0]
+    wrong += [key for key, value in parameters.items() if value is None]
     return wrong[0] if wrong else None
 
 

@@ -29,6 +29,7 @@ def _differ(labels: Array, masks: Sequence[int], u: Array, v: Array) -> Array:
 
 def _layers(labels: Array, masks: Sequence[int], recipe: Sequence[Coat]) -> Iterator[Layer]:
     """A layer for each set of coordinates: the pairs that agree on those, less those that agree on another too."""
+    labels = labels.astype(np.min_scalar_type(sum(masks)))  # Narrow labels stay in the cache, and sort by radix.
     for index, coat in enumerate(recipe):
         others = [mask for i, mask in enumerate(masks) if not index >> i & 1]
         if coat.chance and all(others):  # No two labels differ on a coordinate that has one value.

@@ -45,9 +45,10 @@ class Layer(NamedTuple):
 
 def within_groups(groups: Array, chance: float, belongs: Callable[[Array, Array], Array] | None = None) -> Layer:
     """The layer of all pairs on which `groups` agrees. A negative entry is in no group."""
-    order = np.flatnonzero(groups >= 0)
-    order = order[np.argsort(groups[order], kind="stable")]
-    bounds = np.flatnonzero(np.diff(groups[order], prepend=-1, append=-1))
+    order = np.argsort(groups, kind="stable")
+    ranked = groups[order]
+    bounds = np.concatenate(([0], np.flatnonzero(ranked[1:] != ranked[:-1]) + 1, [len(order)]))
+    bounds = bounds[bounds >= np.count_nonzero(groups < 0)]
     boxes = np.column_stack((bounds[:-1], bounds[1:]) * 2)[np.diff(bounds) > 1]
     return Layer(order, boxes, np.full(len(boxes), chance), belongs)
 
@@ -69,8 +70,10 @@ def _skip(order: Array, boxes: Array, chances: Array, start: int, stop: int, key
             i, j = top + place // width, left + place % width
             if j < i:
                 if count < len(out):
-                    out[count, 0], out[count, 1] = order[i], order[j]
+                    out[count, 0], out[count, 1] = i, j
                 count += 1
+    for edge in out[:count]:  # In a loop of their own, these cache misses overlap.
+        edge[0], edge[1] = order[edge[0]], order[edge[1]]
     return count
 
 
