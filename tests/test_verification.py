@@ -9,8 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from planted import verify
+from planted import find_cliques, read_solution, solve, verify, write_solution
 from planted.checker.certificates import make_certificate
+from planted.formats.claims import labels_for
 from planted.graph import as_graph
 
 TRIANGLE = nx.Graph([("a", "b"), ("b", "c"), ("c", "a")])
@@ -55,3 +56,33 @@ def test_a_damaged_certificate_is_refused(tmp_path):
         path.write_text(text[:length])
         with pytest.raises(ValueError, match="cut off"):
             verify(TRIANGLE, path)
+
+
+def test_optimal_needs_a_solution_and_a_bound_on_the_same_quantity():
+    assert verify(TRIANGLE, [0, 1, 2], CERTIFICATE).optimal and verify(TRIANGLE, solve(TRIANGLE)).optimal
+    assert not verify(TRIANGLE, [0, 1, 2]).optimal and not verify(TRIANGLE, CERTIFICATE).optimal
+    three_cliques = verify(TRIANGLE, [0, 1, 2], CERTIFICATE, cliques=True)
+    assert three_cliques.valid and not three_cliques.optimal
+    paw = nx.Graph(["ab", "bc", "ca", "cd"])
+    proof = solve(paw).certificate
+    assert not verify(paw, [{"a"}, {"b"}, {"c"}], proof, partial=True).optimal
+    assert verify(paw, solve(paw, cliques=True)).optimal
+    found = find_cliques(paw)
+    assert verify(paw, found).optimal and not verify(paw, {"a", "b"}, found.certificate, cliques=True).optimal
+
+
+@pytest.mark.parametrize("name", [int, "v{}".format])
+def test_results_go_by_name(tmp_path, name):
+    first = nx.relabel_nodes(nx.gnp_random_graph(12, 0.4, seed=1), name)
+    second = nx.Graph()
+    second.add_nodes_from(list(first)[5:] + list(first)[:5])
+    second.add_edges_from(first.edges)
+    solution = solve(first)
+    assert verify(second, solution).optimal
+    assert labels_for(as_graph(second), solution, "start").tolist() == [solution.coloring[v] for v in second]
+    write_solution(solution, path := tmp_path / "s.json", graph=second)
+    written = json.loads(path.read_text())
+    assert dict(zip(written["names"], written["labels"], strict=True)) == solution.coloring
+    assert verify(first, read_solution(path, second))
+    with pytest.raises(ValueError, match=r"start .*no vertex"):
+        labels_for(as_graph(nx.relabel_nodes(second, "w{}".format)), solution, "start")

@@ -1,70 +1,149 @@
 """Checking someone's claim about a graph, in whatever form it comes."""
 
 import os
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from planted.checker import Verdict, check_certificate
+from planted.checker.certificates import QUANTITIES
 from planted.checker.solutions import check_partition, check_sets
-from planted.formats.listings import Misfit, is_result, listing_of
-from planted.formats.matching import StatedSolution, match
+from planted.formats.listings import Listing, is_result, listing_of
+from planted.formats.matching import Misfit, StatedSolution, match
 from planted.formats.solution_reading import is_certificate, read_claim
+from planted.formats.source import FormatError
 from planted.graph import Graph, GraphLike, as_graph
 from planted.graph.notes import counted, warn
-from planted.graph.partitions import classes_of
+from planted.graph.partitions import class_count, classes_of
 from planted.runtime.budget import Budget, Progress
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """How the claims are to be taken. See `verify`."""
+
+    cliques: bool = False
+    partial: bool = False
+    count_from: int | None = None
+    encoding: str = "utf-8-sig"
 
 
 def _check_classes(graph: Graph, solution: StatedSolution, cliques: bool, partial: bool) -> Verdict:
     """Check the classes of a solution, and then what its header says of them."""
-    classes, size = classes_of(solution.labels), int(np.count_nonzero(solution.labels >= 0))
     if partial:
-        verdict = check_sets(graph, classes, cliques=cliques)
+        verdict = check_sets(graph, classes_of(solution.labels), cliques=cliques)
     else:
         verdict = check_partition(graph, solution.labels, cliques=cliques)
     if not verdict:
         return verdict
+    classes, size = class_count(solution.labels), int(np.count_nonzero(solution.labels >= 0))
     if solution.stated_size is not None and size < solution.stated_size:
         return Verdict(False, f"the solution claims {solution.stated_size:,} vertices and lists {size:,}")
     # Fewer colors than stated is better than the claim, and so are more disjoint sets.
-    stated = len(classes) if solution.stated_classes is None else solution.stated_classes
-    if len(classes) < stated if solution.partial else len(classes) > stated:
-        return Verdict(False, f"the solution claims {counted(stated, 'class', 'classes')} and has {len(classes):,}")
+    stated = classes if solution.stated_classes is None else solution.stated_classes
+    if classes < stated if solution.partial else classes > stated:
+        return Verdict(False, f"the solution claims {counted(stated, 'class', 'classes')} and has {classes:,}")
     if not classes and graph.n:
         return Verdict(False, "the solution lists no vertex")
     return verdict
 
 
-def _check_solution(graph: Graph, solution: StatedSolution, cliques: bool, partial: bool) -> Verdict:
+def _hint(graph: Graph, listing: Listing, reading: Reading) -> str:
+    """The option under which a refused solution would be valid, if there is one."""
+    others = {}
+    if not reading.cliques and graph.n > 2:
+        others[" (the classes are cliques: check them with --cliques)"] = replace(reading, cliques=True)
+    for first in (0, 1) if listing.vertices is not None and not listing.own else ():
+        hint = f" (it would be valid if its vertices counted from {first}: if they do, pass --count-from {first})"
+        others[hint] = replace(reading, count_from=first)
+    for hint, other in others.items():
+        with suppress(Misfit, FormatError):
+            if _check_classes(graph, match(graph.names, listing, other.count_from), other.cliques, other.partial):
+                return hint
+    return ""
+
+
+def _attained(solution: StatedSolution, cliques: bool) -> dict[str, int]:
+    """The value that a valid solution reaches of each quantity that a certificate may bound."""
+    sizes = np.bincount(solution.labels[solution.labels >= 0], minlength=1)
+    values = {"clique_number" if cliques else "independence_number": int(sizes.max())}
+    if sizes.sum() == len(solution.labels):
+        values["clique_cover_number" if cliques else "chromatic_number"] = int(np.count_nonzero(sizes))
+    return values
+
+
+def _check_solution(graph: Graph, listing: Listing, reading: Reading) -> tuple[Verdict, dict[str, int]]:
+    """The verdict on a solution and, if it is valid, what it attains."""
+    terms = listing.terms
+    reading = replace(reading, cliques=reading.cliques or terms.cliques, partial=reading.partial or terms.partial)
+    try:
+        solution = match(graph.names, listing, reading.count_from)
+    except FormatError as error:
+        raise FormatError(f"{error}{_hint(graph, listing, reading)}") from None
+    except Misfit as fault:
+        return Verdict(False, f"{fault}{_hint(graph, listing, reading)}"), {}
     warn(solution.notes)
-    cliques, partial = cliques or solution.cliques, partial or solution.partial
-    verdict = _check_classes(graph, solution, cliques, partial)
-    if not verdict and not cliques and graph.n > 2 and _check_classes(graph, solution, True, partial):
-        return Verdict(False, f"{verdict.reason} (the classes are cliques: check them with --cliques)")
-    return verdict
+    if verdict := _check_classes(graph, solution, reading.cliques, reading.partial):
+        return verdict, _attained(solution, reading.cliques)
+    return Verdict(False, verdict.reason + _hint(graph, listing, reading)), {}
 
 
-def _parts(claim: Any) -> list[Any]:
-    """The claims in one of our results: a solution, a certificate, or both. Anything else is one claim."""
-    certificate = getattr(claim, "certificate", None)
-    return [claim] * (certificate is None or is_result(claim)) + [certificate] * (certificate is not None)
+def _parts(graph: Graph, claim: Any, encoding: str) -> list[Listing | Mapping[str, Any]]:
+    """The solution or the certificate that a claim is. One of our results may hold both."""
+    if isinstance(claim, str | os.PathLike):
+        return [read_claim(claim, graph, encoding)]
+    if is_certificate(claim):
+        return [claim]
+    if (certificate := getattr(claim, "certificate", None)) is None:
+        return [listing_of(claim)]
+    return [listing_of(claim), certificate] if is_result(claim) else [certificate]
+
+
+def check_claims(graph: Graph, claims: Sequence[Any], reading: Reading, budget: Budget) -> Verdict:
+    """`verify`, under a budget that the caller can ask what stopped it. The quick checks of solutions come first."""
+    parts = []
+    for claim in claims:
+        named = f"{os.fspath(claim)}: " if len(claims) > 1 and isinstance(claim, str | os.PathLike) else ""
+        parts += [(named, part) for part in _parts(graph, claim, reading.encoding)]
+    reasons, undecided = [], None
+    attained, proved = set[tuple[str, int]](), set[tuple[str, int]]()
+    for named, part in sorted(parts, key=lambda entry: not isinstance(entry[1], Listing)):
+        if isinstance(part, Listing):
+            verdict, values = _check_solution(graph, part, reading)
+            attained.update(values.items())
+        else:
+            with budget.interruptible():
+                verdict = check_certificate(graph, part, budget)
+            if verdict:
+                proved.add((part["quantity"], part[QUANTITIES[part["quantity"]].claim]))
+        if not verdict and verdict.decided:
+            return Verdict(False, named + verdict.reason)
+        if not verdict and undecided is None:
+            undecided = replace(verdict, reason=named + verdict.reason)
+        reasons.append(verdict.reason)
+    if undecided is not None:
+        return undecided
+    return Verdict(True, "; ".join(reasons), optimal=not attained.isdisjoint(proved))
 
 
 def verify(
     graph: GraphLike,
     claim: Any,
-    *,
+    *others: Any,
     cliques: bool = False,
     partial: bool = False,
     count_from: int | None = None,
+    encoding: str = "utf-8-sig",
     workers: int | None = None,
     time_limit: float | None = None,
     progress: Progress | None = None,
 ) -> Verdict:
     """Check a coloring, a partition into cliques, disjoint sets or a certificate, trusting nothing in it.
 
-    A solution takes O(n²/64) time. A certificate takes up to n³, or an exhaustive search if its proof is one.
+    A solution takes time linear in the graph. A certificate takes up to n³, or a search if its proof is one.
 
     Parameters
     ----------
@@ -73,24 +152,29 @@ def verify(
         A file (DIMACS, a table or JSON); a label for each vertex in order; a vertex-to-color dict; a list of sets of
         vertices; a single set; a certificate; or a result of this package, of which both the solution and the
         certificate are checked.
+    *others
+        More claims of any of those kinds, such as the certificate that goes with a solution.
     cliques : bool, optional
         The classes are cliques, and not independent sets. Not needed where the claim says so itself.
     partial : bool, optional
         The classes need not cover the graph. Not needed for a single set, or where the claim says so itself.
     count_from : {0, 1}, optional
         Take vertices as numbered in order from this number, whatever their names.
+    encoding : str, optional
+        The encoding of the files.
     workers, time_limit, progress : optional
-        For the check of a certificate. One that is cut short is not valid.
+        For the check of a certificate. One that is cut short is neither valid nor `decided`.
 
     Returns
     -------
     Verdict
-        True only if the whole claim holds. Its `reason` says what was established, or names the first fault.
+        True only if every claim holds. Its `reason` says what was established, or names the first fault. It is
+        `optimal` if a solution meets the bound of a certificate.
 
     Raises
     ------
     ValueError
-        If the claim cannot be read at all.
+        If a claim cannot be read at all.
 
     Examples
     --------
@@ -100,22 +184,6 @@ def verify(
     >>> verify(path, [{0, 1}, {2}]).valid, verify(path, [{0, 1}, {2}], cliques=True).valid
     (False, True)
     """
-    graph, budget = as_graph(graph), Budget(time_limit=time_limit, workers=workers, progress=progress)
-    reasons = []
-    for part in [read_claim(claim, graph, count_from)] if isinstance(claim, str | os.PathLike) else _parts(claim):
-        try:
-            if is_certificate(part):
-                with budget.interruptible():
-                    verdict = check_certificate(graph, part, budget)
-            elif isinstance(part, Misfit):
-                raise part
-            else:
-                from_file = isinstance(claim, str | os.PathLike)
-                solution = part if from_file else match(graph.names, listing_of(part), count_from)
-                verdict = _check_solution(graph, solution, cliques, partial)
-        except Misfit as fault:
-            verdict = Verdict(False, str(fault))
-        if not verdict:
-            return verdict
-        reasons.append(verdict.reason)
-    return Verdict(True, "; ".join(reasons))
+    reading = Reading(cliques=cliques, partial=partial, count_from=count_from, encoding=encoding)
+    budget = Budget(time_limit=time_limit, workers=workers, progress=progress)
+    return check_claims(as_graph(graph), [claim, *others], reading, budget)

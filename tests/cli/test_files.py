@@ -2,16 +2,23 @@
 
 import gzip
 import json
+import os
+import signal
+import subprocess
+import sys
 from pathlib import Path
 
-from planted.cli.graphs import FORMAT
-from planted.formats import FORMATS
+import pytest
+
+from planted.checker import Verdict
+from planted.cli.graphs import FORMAT, READABLE
+from planted.formats import FORMATS, kinds
 
 PAW = b"p edge 4 4\ne 1 2\ne 1 3\ne 2 3\ne 3 4\n"
 
 
 def test_the_command_line_offers_every_format():
-    assert tuple(FORMAT.choices) == FORMATS
+    assert (tuple(FORMAT.choices), tuple(READABLE.choices)) == (FORMATS, kinds.READABLE)
 
 
 def test_info_reports_the_size_and_what_was_dropped(cli):
@@ -39,7 +46,7 @@ def test_bad_input_gets_one_line(cli):
     assert cli("info", ".").refused("directory")
     assert cli("info", "-").refused("empty")
     assert cli("info", "-", stdin=PAW[:-3]).refused("standard input, line 5")
-    for option, value in (("--format", "gml"), ("--columns", "1"), ("--encoding", "zip"), ("--separator", "ab")):
+    for option, value in (("--format", "dot"), ("--columns", "1"), ("--encoding", "zip"), ("--separator", "ab")):
         assert cli("info", "-", option, value, stdin=b"1 2\n").refused(option[2:])
 
 
@@ -78,3 +85,71 @@ def test_verify_has_three_outcomes(cli):
 def test_names_stay_text_in_the_terminal(cli):
     Path("graph.csv").write_text("from,to\n[bold],\x1b]0;x\n")
     assert "vertices [bold] and \\x1b]0;x are" in cli("verify", "graph.csv", "-", stdin=b"[0, 0]").out
+
+
+def test_a_suffix_of_another_format_is_refused(cli):
+    for name in ("out.cnf", "out.lp.gz", "out.graphml", "out.PNG"):
+        assert cli("convert", "-", name, stdin=PAW).refused("cannot write")
+    assert not list(Path().iterdir())
+
+
+def test_convert_keeps_lists_or_says_so(cli):
+    assert cli("convert", "-", "-", stdin=PAW + b'f 2 3 "Mon 9"\n').out.endswith('e 3 4\nf 2 3 "Mon 9"\n')
+    assert "lists of colors are dropped" in cli("convert", "-", "paw.g6", stdin=PAW + b"f 2 3\n").err
+
+
+def test_a_solution_that_meets_a_certificate_is_optimal(cli):
+    Path("paw.col").write_bytes(PAW)
+    Path("four.sol").write_text("0 1 2 3")
+    Path("bad.sol").write_text("0 0 2 3")
+    cli("solve", "paw.col", "-o", "best.sol", "--certificate", "proof.json")
+    assert cli("verify", "paw.col", "proof.json", "best.sol").out.startswith("valid, optimal: a proper coloring")
+    outcome = cli("verify", "paw.col", "four.sol", "proof.json", "--json")
+    assert (outcome.status, outcome.json["valid"], outcome.json["optimal"]) == (0, True, False)
+    outcome = cli("verify", "paw.col", "best.sol", "bad.sol", "proof.json")
+    assert outcome.status == 1 and outcome.out.startswith("not valid: bad.sol: ")
+
+
+@pytest.mark.parametrize(("stop", "status"), [(KeyboardInterrupt, 130), (MemoryError, 3)])
+@pytest.mark.parametrize("stage", ["planted.formats.read_graph", "planted.verification.check_partition"])
+def test_a_check_that_is_cut_short_is_undecided(cli, monkeypatch, stage, stop, status):
+    def fail(*_, **__):
+        raise stop
+
+    monkeypatch.setattr(stage, fail)
+    Path("paw.col").write_bytes(PAW)
+    outcome = cli("verify", "paw.col", "-", "--json", stdin=b"0 1 2 0")
+    assert (outcome.status, outcome.json["valid"], outcome.json["decided"]) == (status, False, False)
+
+
+@pytest.mark.parametrize(("arguments", "status"), [([], 130), (["--time-limit", 0], 3)])
+def test_a_certificate_that_the_budget_cuts_short_is_undecided(cli, monkeypatch, arguments, status):
+    def stopped(graph, document, budget):
+        if not arguments:
+            signal.raise_signal(signal.SIGINT)
+        assert budget.exhausted
+        return Verdict(False, "cut short", decided=False)
+
+    Path("paw.col").write_bytes(PAW)
+    monkeypatch.setattr("planted.verification.check_certificate", stopped)
+    outcome = cli("verify", "paw.col", "-", *arguments, stdin=b'{"format": "planted-certificate"}')
+    assert (outcome.status, outcome.out) == (status, "undecided: cut short\n")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+def test_ctrl_c_in_a_stream_of_graphs_is_not_success():
+    command = [sys.executable, "-c", "from planted.cli.main import main; main()", "info", "-"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        process.stdin.write(b"DQc\n" * 25_000)
+        process.stdin.flush()
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        process.communicate()
+    assert process.returncode == 130
+
+
+def test_our_own_solution_for_a_graph_in_another_encoding(cli):
+    Path("g.csv").write_bytes("from,to\nZoë,Al\n".encode("cp1252"))
+    Path("s.csv").write_bytes("vertex,color\nZoë,0\nAl,1\n".encode())
+    assert cli("verify", "g.csv", "s.csv", "--encoding", "cp1252").refused("--file-encoding utf-8")
+    assert cli("verify", "g.csv", "s.csv", "--encoding", "cp1252", "--file-encoding", "utf-8").status == 0

@@ -27,6 +27,11 @@ TEMPLATES = [
     "My graph, as of May\n\nsource\ttarget\nA\tB\nB\tC\nC\tD\n",
     "My graph\nsource target\nA B\nB C\nC D\n",
     "sep=;\nA;B\nB;C\nC;D\n",
+    ",a,b\n0,A,B\n1,B,C\n5,C,D\n",
+    ",0,1\n0,A,B\n1,B,C\n2,C,D\n",
+    '"","V1","V2"\n"1",A,B\n"2",B,C\n"3",C,D\n',
+    '"from" "to"\n"1" A B\n"2" B C\n"3" C D\n',
+    '"V1" "V2"\n"1" A B\n"2" B C\n"3" C D\n',
     'source,target,remark\nA,B,"two\nlines, 5,6"\nB,C,\nC,D,x\n',
 ]
 
@@ -90,11 +95,15 @@ def test_a_long_numeric_file_may_turn_untidy_at_any_point(edges_of):
         ("from,to\nfrom,here\n", "--header", {"header": True}, {"from-here"}),
         ("id,cause,effect\n7,a,b\n", "--header", {"columns": ("Cause", "effect")}, {"a-b"}),
         ("a -- b\nb -- c\n", "--columns 1,3", {"columns": (1, 3)}, {"a-b", "b-c"}),
-        ("0 1 1\n1 0 1\n1 1 0\n", "--columns", {"columns": (1, 2)}, {"0-1"}),
-        ("1 2 3 4\n2 3\n", "--columns", {"columns": (1, 2)}, {"1-2", "2-3"}),
-        ('"from" "to"\n"1" 5 6\n"2" 6 7\n', "--columns", {"columns": (2, 3)}, {"5-6", "6-7"}),
+        ("0 0 2\n0 0 3\n2 3 0\n", "--format matrix", {"format": "matrix"}, {"0-2", "1-2"}),
+        ("from to\n1 5 6\n2 6 7\n", "--columns", {"columns": (2, 3)}, {"5-6", "6-7"}),
+        ("0,0,1\n1,0,2\n2,1,2\n3,2,3\n", "--columns 2,3", {"columns": (2, 3)}, {"0-1", "0-2", "1-2", "2-3"}),
+        (",weight,a,b\n0,5,7,8\n1,6,8,9\n", "--columns 3,4", {"columns": (3, 4)}, {"7-8", "8-9"}),
+        ("1 2 0\n2 3 5\n3 1 2\n", "--zero-weights drop", {"zero_weights": "drop"}, {"2-3", "1-3"}),
+        ("1 2 0\n2 3 5\n3 1 2\n", "--zero-weights keep", {"zero_weights": "keep"}, {"1-2", "2-3", "1-3"}),
+        ("u,v,ok\n7,8,TRUE\n8,9,FALSE\n7,9,TRUE\n", "--zero-weights", {"zero_weights": "drop"}, {"7-8", "7-9"}),
         ("1,a,b\n2,b,c\n3,c,d\n", "--columns 2,3", {"columns": (2, 3)}, {"a-b", "b-c", "c-d"}),
-        ("0 7 8\n1 8 9\n", "--columns 2,3", {"columns": (2, 3)}, {"7-8", "8-9"}),
+        ("0 7 8\n1 8 9\n2 9 7\n", "--columns 2,3", {"columns": (2, 3)}, {"7-8", "8-9", "7-9"}),
         ("1|2\n2|3\n", "--separator", {"separator": "|"}, {"1-2", "2-3"}),
         ("a,b;c\nd,b;c\n", "--separator", {"separator": "comma"}, {"a-b;c", "b;c-d"}),
         ("a,b\n#c,a\n", "--exact-names", {"exact_names": True}, {"a-b", "#c-a"}),
@@ -111,7 +120,7 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(edges_of, content, o
 def test_a_header_of_counts_keeps_isolated_vertices(read):
     assert read("5 2\n1 2\n1 3\n", header=True).names == [1, 2, 3, 4, 5]
     assert read("3 1\n0 1\n", header=True).names == [0, 1, 2]
-    with pytest.raises(FormatError, match="250,000 vertices"):
+    with pytest.raises(FormatError, match="100,000,000 vertices"):
         read("5000000000000 1\n0 1\n", header=True)
 
 
@@ -128,13 +137,13 @@ def test_a_header_of_counts_keeps_isolated_vertices(read):
         ("1;2\n2;3\n3;1\n1.200;1\n", "line 4: '1.200' stands among"),
         ("Boston Miami\nNew York Boston\n", "line 2: rows differ in length"),
         ("1 2;\n2 3;\n", "line 1: '2;' is a number with punctuation"),
-        ("1: 2 3\n2: 1\n3: 1\n", "line 1: '1:' is a number with punctuation"),
+        ("1: 2 3\n2: 1\n3: 1\n", "adjacency list"),
         ("1 2 3\n2 1 3\n3 1 2\n", "adjacency list"),
         ("1 2 3\n2 1\n3 1\n", "adjacency list"),
         ("1\t2\t5\n2\t\t5\n3\t1\t5\n", "line 2: expected two vertices"),
         (bytes(range(256)) * 4, "not UTF-8 text"),
         ("a likes b\nb likes c\n", "--columns 1,3"),
-        (",0,1\n0,5,6\n", "line 1: .*--header and --columns"),
+        (",7,8\n5,6,9\n", "line 1: .*--header and --columns"),
         ("(1, 2)\n(2, 3)\n", "brackets"),
         ('a,b\n"b,c\nc,d\n', "line 2: a quotation mark is never closed"),
         ('a,b\n"b,c\nc",a\n', "line 2: a name runs over several lines"),
@@ -145,10 +154,11 @@ def test_bad_lists_are_refused_with_the_cause(read, content, cause):
         read(content)
 
 
-@pytest.mark.parametrize("prefix", ["", "v"])
-def test_too_many_vertices_are_refused_before_the_end_of_the_file(read, prefix):
-    lines = (f"{prefix}{2 * i} {prefix}{2 * i + 1}\n" for i in range(180_000))
-    with pytest.raises(FormatError, match="more than 250,000 vertices"):
+@pytest.mark.parametrize("prefix", ["1000000000", "v"])
+def test_too_many_vertices_are_refused_before_the_end_of_the_file(read, prefix, monkeypatch):
+    monkeypatch.setattr("planted.formats.vertices.MAX_VERTICES", 50_000)
+    lines = (f"{prefix}{2 * i} {prefix}{2 * i + 1}\n" for i in range(40_000))
+    with pytest.raises(FormatError, match="more than 50,000 vertices"):
         read("".join(lines) + "unreadable\n")
 
 

@@ -22,7 +22,7 @@ from planted.graph import Graph
 pytestmark = pytest.mark.filterwarnings("ignore::planted.formats.InputWarning")
 
 PUBLIC = Path(__file__).parents[3] / "shared" / "graphs"
-NUMBERED = ["dimacs", "dimacs-binary", "graph6", "sparse6", "mtx", "npy"]
+NUMBERED = ["dimacs", "dimacs-binary", "graph6", "sparse6", "mtx", "npy", "pace"]
 
 
 def random_graph(n, p, seed=0):
@@ -51,6 +51,14 @@ def test_numbered_formats_keep_the_graph_and_are_recognized_without_a_suffix(pat
     again = read_graph(path)
     assert again == graph
     assert again.notes == ()
+
+
+@given(graphs)
+def test_metis_lists_the_neighbors_of_each_vertex(path, graph):
+    write_graph(graph, path := path.with_suffix(".graph"))
+    rows = [[int(cell) - 1 for cell in line.split()] for line in path.read_text().splitlines()[1:]]
+    assert rows == [np.flatnonzero(row).tolist() for row in graph.to_numpy()]
+    assert read_graph(path) == graph
 
 
 @pytest.mark.parametrize("format", ["edgelist", "csv", "tsv"])

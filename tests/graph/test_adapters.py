@@ -20,7 +20,8 @@ def test_every_kind_of_input_gives_the_same_graph(n):
     adjacency = nx.to_numpy_array(theirs)
     frame = nx.to_pandas_adjacency(theirs)
     sparse = scipy.sparse.csr_array(adjacency), scipy.sparse.lil_matrix(adjacency)
-    for source in (theirs, adjacency, adjacency.astype(bool).tolist(), *sparse, frame, frame[::-1]):
+    nullable = (frame.astype("Int64"), frame.astype("boolean")) if n < 100 else ()
+    for source in (theirs, adjacency, adjacency.astype(bool).tolist(), *sparse, frame, frame[::-1], *nullable):
         assert_array_equal(as_graph(source).to_numpy(), adjacency)
     assert as_graph(theirs).names == as_graph(frame).names == list(theirs)
     table = as_graph(nx.to_pandas_edgelist(theirs))
@@ -46,7 +47,7 @@ def test_edge_tables_keep_their_names():
         (np.array([[0, 1], [0, 0]]), "not symmetric"),
         (np.array([[0, 0.5], [0.5, 0]]), "weights are ignored"),
         (np.array([[1, 1], [1, 0]]), "1 self-loop"),
-        (scipy.sparse.coo_array(([1, 0], ([0, 1], [1, 0]))), "not symmetric"),
+        (scipy.sparse.coo_array(([1], ([0], [1])), (2, 2)), "not symmetric"),
         (scipy.sparse.csr_array([[0, -3], [-3, 0]]), "weights are ignored"),
         (pd.DataFrame({"weight": [0], "source": [5], "target": [6]}), "between 'source' and 'target'"),
     ],
@@ -67,6 +68,10 @@ def test_what_is_dropped_is_reported_once(source, note):
         (np.array([[0, 1, -1], [1, 0, 1], [-1, 1, 0]]), "matrix > 0"),
         (scipy.sparse.coo_array((10**9, 10**9)), "100,000,000 vertices"),
         (pd.DataFrame({"source": [1, 2], "target": [2, None]}), "row 1 .* lacks a vertex"),
+        (scipy.sparse.csr_array([[0, 1, -1], [1, 0, 1], [-1, 1, 0]]), "matrix > 0"),
+        (pd.DataFrame({"Art": [1, 0, 2], "Bio": [1, 1, 0]}, index=["Al", "Bo", "Cy"]), "looks like a matrix"),
+        (pd.DataFrame({"4": [7, 8], "7": [8, 9]}), "may be the first edge"),
+        (pd.DataFrame({"u": [2.0**60], "v": [1.0]}), "too large"),
         (pd.DataFrame([[0, 1, 5], [1, 2, 5], [2, 3, 5]]), "may be an edge table"),
     ],
 )
@@ -84,3 +89,20 @@ def test_other_types_are_refused(source):
 def test_networkx_and_pandas_stay_optional():
     script = "import sys, planted.verification; sys.exit('networkx' in sys.modules or 'pandas' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_large_ids_of_two_types_stay_distinct():
+    ids = [2**60 + i for i in range(4)]
+    graph = as_graph(pd.DataFrame({"u": np.array(ids[:2], np.int64), "v": np.array(ids[2:], np.uint64)}))
+    assert (graph.names, graph.edges().tolist()) == (ids, [[0, 2], [1, 3]])
+
+
+def test_a_stored_zero_is_no_edge():
+    with pytest.warns(InputWarning, match="2 stored zeros"):
+        assert as_graph(scipy.sparse.coo_array(([0, 0], ([0, 1], [1, 0])))).edge_count == 0
+
+
+def test_a_large_sparse_matrix_takes_no_dense_step():
+    n = 400_000
+    graph = as_graph(scipy.sparse.diags_array([1.0] * 4, offsets=[-7, -1, 1, 7], shape=(n, n)))
+    assert (graph.n, graph.edge_count, graph.neighbors(n - 2).tolist()) == (n, 2 * n - 8, [n - 9, n - 3, n - 1])

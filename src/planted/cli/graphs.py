@@ -11,7 +11,9 @@ if TYPE_CHECKING:
     from planted.graph import Graph
 
 # Stated again here, because importing the formats would slow down --help.
-FORMAT = click.Choice(["dimacs", "dimacs-binary", "graph6", "sparse6", "mtx", "npy", "edgelist", "csv", "tsv"], False)
+_WRITTEN = ["dimacs", "dimacs-binary", "graph6", "sparse6", "mtx", "npy", "edgelist", "csv", "tsv", "metis", "pace"]
+FORMAT = click.Choice(_WRITTEN, False)
+READABLE = click.Choice([*_WRITTEN, "matrix", "konect", "graphml", "gml", "pajek"], False)
 
 
 def _columns(_: click.Context, __: click.Parameter, value: str | None) -> tuple[int | str, ...] | None:
@@ -21,13 +23,14 @@ def _columns(_: click.Context, __: click.Parameter, value: str | None) -> tuple[
 
 
 _OPTIONS: dict[str, dict[str, Any]] = {
-    "--format": {"type": FORMAT, "metavar": "NAME", "help": f"The format of GRAPH: {', '.join(FORMAT.choices)}."},
+    "--format": {"type": READABLE, "metavar": "NAME", "help": f"The format of GRAPH: {', '.join(READABLE.choices)}."},
     "--header/--no-header": {"default": None, "help": "Whether the first row of an edge list is a header."},
     "--separator": {"metavar": "NAME", "help": "In an edge list: comma, semicolon, tab, space, | or :."},
     "--columns": {"metavar": "A,B", "callback": _columns, "help": "An edge list's two columns, by title or number."},
     "--encoding": {"metavar": "NAME", "default": "utf-8-sig", "help": "The encoding of GRAPH.  [default: UTF-8]"},
     "--exact-names": {"is_flag": True, "help": "Take each name in an edge list as it is written."},
     "--any-count": {"is_flag": True, "help": "Accept a header with the wrong number of edges."},
+    "--zero-weights": {"type": click.Choice(["keep", "drop"]), "help": "Whether a row of weight 0 is an edge."},
 }
 
 

@@ -1,6 +1,7 @@
 """Graph and solution files. docs/formats.md describes them."""
 
-from planted.formats.graphs import FORMATS, read_graph, read_graphs, write_graph, write_graphs
+from planted.formats.graphs import read_graph, read_graphs, write_graph, write_graphs
+from planted.formats.kinds import FORMATS
 from planted.formats.matching import StatedSolution
 from planted.formats.solution_reading import read_solution
 from planted.formats.solution_writing import write_solution

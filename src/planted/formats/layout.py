@@ -3,13 +3,12 @@
 import re
 from dataclasses import dataclass
 
-from planted.formats.names import NUMBER, whole_number
 from planted.formats.scanner import LARGEST
-from planted.formats.source import Source, shown
-from planted.formats.tables import TITLE_ROWS, Row, choose_separator, is_comment, peek_lines, sample_rows, tidy
+from planted.formats.source import FormatError, Source
+from planted.formats.tables import TITLE_ROWS, Row, Sample, is_comment, take_sample, tidy, tidy_rows
+from planted.graph import tables
+from planted.graph.cells import NUMBER, shown
 from planted.graph.columns import end_columns, heading
-
-_COLUMNS_HINT = "name the two columns with the ends of each edge, as in --columns 1,2"
 
 
 @dataclass(frozen=True)
@@ -21,9 +20,11 @@ class Layout:
     start : int
         The first line to read edges from.
     width : int
-        The most cells that a row may have.
+        The most cells that a row may have, besides attributes, a comment or decimal weights where there is no header.
     header : list of str
         The titles of the columns, if they are known.
+    weight : int or None
+        The column of weights.
     first : Row or None
         A row above `start` that may be an edge, a header or counts. Only the rest of the file can tell.
     """
@@ -33,6 +34,7 @@ class Layout:
     start: int
     width: int
     header: list[str]
+    weight: int | None
     first: Row | None
     notes: list[str]
 
@@ -54,17 +56,22 @@ def _kind(cell: str) -> str:
     return "letter" if len(cell) == 1 and cell.isalpha() else heading(cell).rstrip("0123456789")
 
 
+def sample_edges(source: Source) -> Sample:
+    """The start of a table that may be an edge list."""
+    return take_sample(source, lambda cells: _named_columns(source, cells, doubtful=False))
+
+
 def _find_header(source: Source, rows: list[Row]) -> tuple[int, tuple[int, int]] | None:
     """The index of a header that needs no option, and the columns it names."""
     for at, row in enumerate(rows[:TITLE_ROWS]):
         if columns := _named_columns(source, row.cells, doubtful=False):
             return at, columns
-        if (columns := _named_columns(source, row.cells, doubtful=True)) and (below := rows[at + 1 :]):
-            kinds = {_kind(cell) for other in below for cell in other.cells}
+        above_edges = not any(other.is_numeric() for other in rows[:at]) and (below := rows[at + 1 :])
+        if above_edges and (columns := _named_columns(source, row.cells, doubtful=True)):
+            kinds = {_kind(cell) for other in [*rows[:at], *below] for cell in other.cells}
             unlike = all(_kind(row.cells[column]) not in kinds for column in columns) and not row.is_numeric([2])
             topmost = all(above.filled < 2 for above in rows[:at])
-            numbered = 2 * sum(other.is_numeric(columns) for other in below) > len(below)
-            if (numbered and unlike) or (topmost and (unlike or source.options.header)):
+            if (unlike and (topmost or below[0].is_numeric(columns))) or (topmost and source.options.header):
                 return at, columns
     if any(isinstance(column, str) for column in source.options.columns or ()):
         raise source.fault(f"no header has the columns {source.options.columns}")
@@ -101,88 +108,93 @@ def _title_notes(source: Source, titles: list[Row], body: list[Row], columns: tu
     return [f"skipped the text above the table, from {shown(' '.join(titles[0].cells))}"] if titles else []
 
 
-def _bare(cells: list[str]) -> list[str]:
-    """The cells before any attributes in braces, or a comment."""
-    return cells[: next((i for i, cell in enumerate(cells) if i > 1 and cell.startswith(("{", "#", "%"))), None)]
-
-
-def _is_adjacency_list(table: list[list[str]]) -> bool:
-    """Whether each row is a vertex and its neighbors, all of which list it in turn."""
-    lists = {cells[0]: set(cells[1:]) for cells in table}
-    return len(lists) == len(table) and all(u != v and u in lists.get(v, ()) for u in lists for v in lists[u])
-
-
-def _has_relations(table: list[list[str]]) -> bool:
-    """Whether rows are like ``a -> b`` or ``a knows b``: the vertices are in the first and third columns."""
-    first, second, third = ({cells[column] for cells in table} for column in range(3))
-    if all(re.fullmatch("<?[-=]+>?", cell) for cell in second):
-        return True
-    return first.isdisjoint(second) and not first.isdisjoint(third) and not any(map(NUMBER.fullmatch, second | third))
-
-
-def _has_row_numbers(table: list[list[str]]) -> bool:
-    """Whether the first column counts the rows, while the next two share vertices with each other and not with it."""
-    first, second, third = ([cells[column] for cells in table] for column in range(3))
-    counts = first in [[str(start + i) for i in range(len(table))] for start in (0, 1)]
-    return counts and set(first).isdisjoint(second) and not set(second).isdisjoint(third)
-
-
-def _refuse_other_kinds(source: Source, rows: list[Row], separator: str) -> None:
-    """Refuse tables without a header whose first two columns would make a graph, but the wrong one."""
-    table = [_bare(row.cells) for row in rows]
-    widths = {len(cells) for cells in table}
-    if min(widths) > 2 and len(table) > 2:
-        square = min(widths) >= len(table) and all(whole_number(cells[v]) == 0 for v, cells in enumerate(table))
-        if square or all(whole_number(cell) in (0, 1) for cells in table for cell in cells):
-            raise source.fault(f"this looks like an adjacency matrix: save it as .npy or .mtx, or {_COLUMNS_HINT}")
-    if max(widths) > 2 and _is_adjacency_list(table):
-        raise source.fault(f"this looks like an adjacency list: list one edge on a row, or {_COLUMNS_HINT}")
-    if min(widths) > 2 and _has_relations(table):
-        raise source.fault(f"the second column is {shown(table[0][1])}: for the names beside it, pass --columns 1,3")
-    if min(widths) > 2 and _has_row_numbers(table):
-        raise source.fault(f"the first column may only number the rows: {_COLUMNS_HINT} or --columns 2,3")
-    if all(re.fullmatch(r"[(\[][^)\]]*", cells[0]) for cells in table):
+def _refuse_other_kinds(source: Source, rows: list[Row], titles: list[str], first: int = 0) -> None:
+    """Refuse a table whose two columns from `first` on would make a graph, but the wrong one."""
+    if rows and all(re.fullmatch(r"[(\[][^)\]]*", row.cells[0]) for row in rows):
         raise source.fault("the pairs or their names are in brackets: remove those, or quote each name", rows[0].line)
-    for row, cells in zip(rows, table, strict=True):
-        if len(cells) > max(2, min(widths)):
-            words = separator == " " and not row.is_numeric() and not row.is_numeric([len(cells) - 1])
-            if words or (len(cells) > 3 and row.is_numeric(range(len(cells)))) or len(widths) > 2:
-                cause = "rows differ in length, as in an adjacency list or where names hold spaces"
-                raise source.fault(f"{cause}: quote such names, or {_COLUMNS_HINT}", row.line)
+    if found := tables.objection([row.cells[first:] for row in rows], titles[first:]):
+        header = "--header " * (bool(titles) and not first and not source.options.header)
+        choices = " or ".join(f"{header}--columns {first + u + 1},{first + v + 1}" for u, v in found.ends)
+        advice = f": if each row is an edge, name its ends with {choices}" if choices else ""
+        advice += ": if it is one, pass --format matrix" * found.may_be_matrix
+        raise source.fault(found.cause + advice, rows[found.row].line)
 
 
-def _headed(source: Source, rows: list[Row], separator: str, at: int, columns: tuple[int, int]) -> Layout:
-    """The layout of a table whose header is ``rows[at]``."""
-    header, body = rows[at], rows[at + 1 :]
+def _no_edges(source: Source, sample: Sample, cause: str, line: int | None = None) -> FormatError:
+    """The error for a sample that ends too soon. Reading on raises a better one if a quoted cell is at fault."""
+    if any(row.line > (line or 0) for row in tidy_rows(source, sample.separator)):
+        cause = "a quoted cell runs over more lines than are read to find the columns"
+    return source.fault(cause, line)
+
+
+def _headed(source: Source, sample: Sample, at: int, titles: list[str], columns: tuple[int, int]) -> Layout:
+    """The layout of a table whose header is row `at`."""
+    body = sample.rows[at + 1 :]
     if not body:
-        raise source.fault("there is no edge below the header", header.line)
-    # Where blanks separate, a header often leaves out the weights. R leaves out a first column of row numbers.
+        raise _no_edges(source, sample, "there is no edge below the header", sample.rows[at].line)
+    # Where blanks separate, a header often leaves out the weights. But then the first column must not number the rows.
     numbers_rows = all(row.cells[0] == str(i) and "." not in row.cells[-1] for i, row in enumerate(body, 1))
-    loose = separator == " " and body[0].is_numeric(range(len(header.cells), len(body[0].cells))) and not numbers_rows
-    width = LARGEST if source.options.columns else max(len(header.cells), len(body[0].cells) if loose else 2)
-    notes = _title_notes(source, rows[:at], body, columns)
-    return Layout(separator, columns, body[0].line, width, header.cells, None, notes)
+    loose = sample.separator == " " and body[0].is_numeric(range(len(titles), len(body[0].cells))) and not numbers_rows
+    width = LARGEST if source.options.columns else max(len(titles), len(body[0].cells) if loose else 2)
+    weight = tables.weight_column([row.cells for row in body], titles, columns)
+    notes = _title_notes(source, sample.rows[:at], body, columns)
+    return Layout(sample.separator, columns, body[0].line, width, titles, weight, None, notes)
 
 
-def find_layout(source: Source) -> Layout:
-    """Work out the layout of an edge list from its first lines and the options, consuming nothing."""
-    options, lines = source.options, peek_lines(source)
-    separator = choose_separator(source, lines, lambda cells: _named_columns(source, cells, doubtful=False))
-    if not (rows := sample_rows(lines, separator, options.exact_names)):
-        quoted = any('"' in line and not is_comment(line) for line in lines)
-        raise source.fault("a quotation mark is never closed" if quoted else "the file has no edges")
+def _with_row_names(sample: Sample, at: int) -> list[str]:
+    """The titles in row `at`, after a blank one if the rows below start with quoted numbers that R gives no title."""
+    titles, body = sample.rows[at].cells, sample.rows[at + 1 :]
+    named = (len(row.cells) == len(titles) + 1 and re.match(r'"\d+"', sample.lines[row.line - 1]) for row in body)
+    return ["", *titles] if body and all(named) else titles
+
+
+def _headed_layout(source: Source, sample: Sample, chosen: tuple[int, int] | None) -> Layout | None:
+    """The layout of a table with a header that needs no option: titles for the ends, or none for row numbers."""
+    if found := _find_header(source, sample.rows):
+        at, (u, v) = found
+        titles = _with_row_names(sample, at)
+        shift = len(titles) - len(sample.rows[at].cells)
+        return _headed(source, sample, at, titles, chosen or (u + shift, v + shift))
+    titles, body = _with_row_names(sample, sample.top), sample.rows[sample.top + 1 :]
+    if not (first := tables.index_columns(titles, [row.cells for row in body])):
+        return None
+    if not chosen:
+        _refuse_other_kinds(source, body, titles, first)
+    return _headed(source, sample, sample.top, titles, chosen or (first, first + 1))
+
+
+def _may_head(first: Row, body: list[Row]) -> bool:
+    """Whether a first row has another length than rows of numbers that all have the same."""
+    widths = {len(tables.bare(row.cells)) for row in body}
+    narrower, wider = len(first.cells) < min(widths), len(widths) == 1 and len(tables.bare(first.cells)) > max(widths)
+    return narrower or (wider and first.is_numeric())
+
+
+def find_layout(source: Source, sample: Sample) -> Layout:
+    """Work out the layout of an edge list from its first rows and the options."""
+    options, rows = source.options, sample.rows
+    if not rows:
+        raise _no_edges(source, sample, "the file has no edges")
     numbered = [column - 1 for column in options.columns or () if isinstance(column, int)]
     chosen = (numbered[0], numbered[1]) if len(numbered) == 2 else None
-    if options.header is not False and (found := _find_header(source, rows)):
-        return _headed(source, rows, separator, found[0], chosen or found[1])
-    commented = None if options.header else _commented_header(lines, rows[0], separator)
+    if options.header is not False and (layout := _headed_layout(source, sample, chosen)):
+        return layout
+    commented = None if options.header else _commented_header(sample.lines, rows[0], sample.separator)
     columns = chosen or commented or (0, 1)
     certain = options.header is False or commented is not None
-    titles = 0 if certain else _count_titles(rows, columns, options.header)
-    first, body = (None, rows) if certain else (rows[titles], rows[titles + 1 :])
+    skipped = 0 if certain else _count_titles(rows, columns, options.header)
+    first, body = (None, rows) if certain else (rows[skipped], rows[skipped + 1 :])
+    # A header, or counts above numbers, need not be like the rows. `edge_lists` settles which it is.
+    apart = first and body and (options.header or (body[0].is_numeric() and _may_head(first, body)))
+    table, titles = (body, first.cells) if first and apart else (rows[skipped:], [])
+    width = LARGEST
     if not chosen and not commented:
-        # Counts, or a header above numbers, may be narrower than the rows.
-        apart = body and (options.header or (body[0].is_numeric() and len(rows[titles].cells) < len(body[0].cells)))
-        _refuse_other_kinds(source, body if apart else rows[titles:], separator)
+        if first and not any(map(NUMBER.fullmatch, first.cells)):  # Or the advice would be to call it a header.
+            _refuse_other_kinds(source, body, first.cells)
+        if not (apart and not any(map(NUMBER.fullmatch, titles))):
+            _refuse_other_kinds(source, table, [])
+        width = max(2, len(titles), *(len(row.cells) for row in table))
+    weight = tables.weight_column([row.cells for row in table], titles, columns)
     start = body[0].line if body else rows[-1].line + 1
-    return Layout(separator, columns, start, LARGEST, [], first, _title_notes(source, rows[:titles], body, columns))
+    notes = _title_notes(source, rows[:skipped], body, columns)
+    return Layout(sample.separator, columns, start, width, [], weight, first, notes)

@@ -6,17 +6,14 @@ from typing import Any, TypeGuard
 
 import numpy as np
 
-from planted.formats import names
+from planted.formats.names import integers
+from planted.graph.cells import whole_number
 from planted.runtime.jit import Array
 
 SOLUTION_FORMAT, SOLUTION_VERSION = "planted-solution", 1
 """What marks our own JSON solutions."""
 
 _PARTITION_KEYS = ("labels", "coloring", "colouring", "colors", "classes", "partition", "assignment", "solution")
-
-
-class Misfit(ValueError):
-    """A solution can be read, and is no assignment of classes to this graph's vertices."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,8 +34,10 @@ class Listing:
     ----------
     vertices : sequence or None
         The vertices that have a color. None stands for all of them, in the graph's order.
-    lines : sequence of int or None
-        Where in its file each vertex stands.
+    lines : sequence of int
+        Where in its file the first vertices stand.
+    path : str or None
+        The name of that file.
     dimacs : bool
         Whether vertices without names, and colors, count from 1.
     own : bool
@@ -48,7 +47,8 @@ class Listing:
     vertices: Sequence[Any] | Array | None
     colors: Sequence[Any] | Array
     terms: Terms = Terms()
-    lines: Sequence[int] | Array | None = None
+    lines: Sequence[int] = ()
+    path: str | None = None
     dimacs: bool = False
     own: bool = False
 
@@ -78,9 +78,9 @@ def _of_record(record: Mapping[Any, Any]) -> Listing | None:
             listing = listing_of(inner)
             if listing.vertices is None and is_group(vertices := record.get("names")):
                 if len(vertices) != len(listing.colors):
-                    raise Misfit(f"the solution has {len(listing.colors):,} labels and {len(vertices):,} names")
+                    raise ValueError(f"the solution has {len(listing.colors):,} labels and {len(vertices):,} names")
                 listing = replace(listing, vertices=vertices)
-            stated = names.whole_number(str(record.get("colors"))) if key != "colors" else None
+            stated = whole_number(str(record.get("colors"))) if key != "colors" else None
             return replace(listing, terms=Terms(cliques=record.get("cliques") is True, stated_classes=stated))
     return None
 
@@ -123,7 +123,7 @@ def listing_of(claim: Any) -> Listing:
         return _of_sets([claim], Terms(partial=True))
     if not is_group(claim) or (isinstance(claim, np.ndarray) and claim.ndim == 0):
         raise ValueError(f"expected labels, a vertex-to-color mapping or a list of sets, got {type(claim).__name__}")
-    if (numbers := names.integers(claim)) is not None:
+    if (numbers := integers(claim)) is not None:
         return Listing(None, numbers)
     items = claim.tolist() if isinstance(claim, np.ndarray) else list(claim)
     if any(is_group(item) or isinstance(item, Mapping) for item in items):

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from planted.formats.listings import Listing, Misfit, Terms
-from planted.formats.names import MISSING, clean, integers, lookalike_notes, whole_number
-from planted.formats.source import shown
+from planted.formats.listings import Listing, Terms
+from planted.formats.names import integers, lookalike_notes
+from planted.formats.source import FormatError
+from planted.graph.cells import MISSING, clean, shown, whole_number
 from planted.graph.notes import counted
 from planted.graph.partitions import class_count
 from planted.runtime.jit import Array
@@ -16,12 +17,8 @@ from planted.runtime.jit import Array
 _KEPT_LABELS = 250_000  # Larger colors are renumbered, since callers size arrays by the largest label.
 
 
-class UnknownVertex(Misfit):
-    """A solution names a vertex that the graph does not have."""
-
-    def __init__(self, vertex: object, line: int | None) -> None:
-        super().__init__(f"the graph has no vertex {shown(str(vertex))}")
-        self.line = line
+class Misfit(ValueError):
+    """A solution can be read, and is no assignment of classes to this graph's vertices."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +101,8 @@ def _positions(names: Sequence[Hashable], listing: Listing, count_from: int | No
     found = positions_of(names if first is None else range(first, first + n), vertices)
     if (found >= 0).all():
         return found, []
-    if count_from is None and len(vertices) == n:
+    both_named = listing.own and not numbered and not isinstance(vertices, range)
+    if count_from is None and len(vertices) == n and not both_named:
         if listing.own and isinstance(vertices, range):
             return np.arange(n), []
         # Other programs number the vertices in order. Only all n numbers leave no doubt where they start.
@@ -114,7 +112,10 @@ def _positions(names: Sequence[Hashable], listing: Listing, count_from: int | No
         if listing.own and numbered:
             return np.arange(n), ["the graph's vertices have no names, so the solution's are taken in order"]
     at = int(found.argmin())
-    raise UnknownVertex(vertices[at], None if listing.lines is None else int(listing.lines[at]))
+    cause = f"the graph has no vertex {shown(str(vertices[at]))}"
+    if listing.path is None:
+        raise Misfit(cause)
+    raise FormatError(listing.path + "".join(f", line {line}" for line in listing.lines[at : at + 1]) + f": {cause}")
 
 
 def _numbered_colors(colors: Sequence[Any] | Array, largest: int) -> tuple[Array, bool, list[str]]:
@@ -133,7 +134,10 @@ def _numbered_colors(colors: Sequence[Any] | Array, largest: int) -> tuple[Array
 
 
 def match(names: Sequence[Hashable], listing: Listing, count_from: int | None = None) -> StatedSolution:
-    """The solution that a listing states for the vertices `names`; `Misfit` if it is about others."""
+    """The solution that a listing states for the vertices `names`; `Misfit` if it is about others.
+
+    A vertex in a file that the graph does not have is a `FormatError`.
+    """
     if count_from not in (None, 0, 1):
         raise ValueError(f"count_from must be 0 or 1, got {count_from!r}")
     positions, notes = _positions(names, listing, count_from)

@@ -8,33 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from planted.formats.source import shown
+from planted.formats.source import Source
+from planted.graph.cells import NUMBER, clean, shown, whole_number
 from planted.runtime.jit import Array
 
-NUMBER = re.compile(r"[+-]?(?:\d{1,40}\.?\d{0,40}|\.\d{1,40})(?:[eE][+-]?0?\d{1,2})?")
-SPREADSHEET_ERROR = r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)"
-MISSING = re.compile(rf"(?i)|nan|n/?a|<na>|null|none|[+-]?inf(?:inity)?|{SPREADSHEET_ERROR}")
-
 _FORMULA = re.compile(r"'*[=+\-@]")
-_INVISIBLE = dict.fromkeys(map(ord, "\0\x1a\ufeff\u200b"))
 
 
-def clean(text: str) -> str:
-    """Text without blanks around it, with single spaces within it, and with accents in their composed form."""
-    return " ".join(unicodedata.normalize("NFC", text).translate(_INVISIBLE).split())
-
-
-def whole_number(text: str) -> int | None:
-    """The integer that `text` spells in any way, or None.
-
-    >>> [whole_number(text) for text in ("12", "12.0", "1.2e1", "1.2", "x")]
-    [12, 12, 12, None, None]
-    """
-    if text.isdecimal() and len(text) <= 40:
-        return int(text)
-    if NUMBER.fullmatch(text) and (value := Decimal(text)) == int(value):
-        return int(value)
-    return None
+def as_numbers(texts: Sequence[str]) -> list[int] | None:
+    """Some names as integers, unless one is none, or that would lose zeros (007) or merge 1.000 with 1."""
+    numbers = [number for text in texts if (number := whole_number(text)) is not None]
+    if len(numbers) < len(texts) or any(re.match(r"[+-]?0\d", text) for text in texts):
+        return None
+    thousands = {text[:-4] for text in texts if text.endswith(".000")}
+    return numbers if thousands.isdisjoint(texts) else None
 
 
 def integers(values: Any) -> Array | None:
@@ -60,6 +47,12 @@ def lookalike_notes(texts: Iterable[str], what: str) -> list[str]:
         if first.setdefault(key, text) != text:
             return [f"{shown(first[key])} and {shown(text)} are spelled differently, and count as different {what}"]
     return []
+
+
+def require_text(source: Source, name: str, line: int | None = None) -> None:
+    """Refuse a name with bytes that the encoding of its file does not have."""
+    if re.search("[\ud800-\udfff]", name):
+        raise source.fault("a name is not UTF-8 text: name the encoding, as in --encoding cp1252", line)
 
 
 def unguarded(cell: str) -> str:
@@ -91,3 +84,10 @@ def spellings(names: Sequence[Hashable]) -> list[str]:
             raise ValueError(f"the vertex names {owner[text]!r} and {name!r} would be the same in a text file")
         owner[text] = name
     return texts
+
+
+def cells_of(names: Sequence[Hashable], separator: str) -> Sequence[Hashable]:
+    """Each name as a cell of a table. Integers need no spelling, and stay as they are."""
+    if isinstance(names, range) or integers(names) is not None:
+        return names
+    return [as_cell(text, separator) for text in spellings(names)]

@@ -10,9 +10,10 @@ from typing import BinaryIO
 
 import numpy as np
 
-from planted.formats.source import BLOCK, Source, shown
+from planted.formats.source import BLOCK, Source
 from planted.graph import Graph, bits
 from planted.graph.assembly import Assembly
+from planted.graph.cells import shown
 from planted.graph.notes import counted, loop_notes, repeat_notes
 from planted.runtime.jit import Array
 
@@ -52,7 +53,7 @@ def _dense(n: int, pieces: Iterable[str]) -> Graph:
     rows = bits.zero_rows(n)
     row_bytes, held, v = rows.view(np.uint8), np.empty(0, np.uint8), 1
     needed, seen = _length(n), 0
-    for piece in pieces:
+    for piece in (piece.rstrip("\n") for piece in pieces):
         held, at = np.concatenate((held, _decode(piece))), 0
         if (seen := seen + len(piece)) > needed:
             raise ValueError(f"the line is too long for a graph6 graph of {counted(n, 'vertex', 'vertices')}")
@@ -68,12 +69,15 @@ def _dense(n: int, pieces: Iterable[str]) -> Graph:
     return Graph(rows)
 
 
-def _sparse(n: int, pieces: Iterable[str]) -> Graph:
-    """Decode sparse6. Each unit is a bit that advances the current vertex, then a vertex to join or to jump to."""
+def _sparse(n: int, pieces: Iterable[str], any_count: bool) -> Graph:
+    """Decode sparse6. Each unit is a bit that advances the current vertex, then a vertex to join or to jump to.
+
+    Nothing gives the length of the line, so only its line end, or a step past the last vertex, shows that it is whole.
+    """
     assembly, width = Assembly(n), max(1, (n - 1).bit_length())
-    held, current = np.empty(0, np.uint8), 0
+    held, current, piece = np.empty(0, np.uint8), 0, ""
     for piece in pieces:
-        held = np.concatenate((held, _decode(piece)))
+        held = np.concatenate((held, _decode(piece.rstrip("\n"))))
         whole = held.size - held.size % (width + 1)
         units, held = held[:whole].reshape(-1, width + 1), held[whole:]
         other = units[:, 1:] @ (1 << np.arange(width)[::-1])
@@ -86,17 +90,20 @@ def _sparse(n: int, pieces: Iterable[str]) -> Graph:
             raise ValueError(f"the sparse6 line is damaged: it names a vertex past the last of {n:,}")
         assembly.add(np.column_stack((own, other))[(other <= own) & ~past])
         current = int(offsets[-1] + steps[-1:].sum())
+    if not (piece.endswith("\n") or current >= n or n < 2 or any_count):
+        raise ValueError("the sparse6 line has no line end, so it may be cut off; --any-count reads it as it is")
     graph = Graph(assembly.finish())
     graph.notes = (*loop_notes(assembly.loops), *repeat_notes(assembly.listed, graph.edge_count))
     return graph
 
 
 def _pieces(source: Source, piece: str) -> Iterator[str]:
-    """The line that starts with `piece`, in parts of bounded size, without the blanks at its end."""
-    while piece and not piece.endswith("\n") and (following := source.text.readline(BLOCK)).strip():
+    """The line that starts with `piece`, in parts of bounded size. Of the blanks at its end, only a newline is kept."""
+    following = ""
+    while not piece.endswith("\n") and (following := source.text.readline(BLOCK)).strip():
         yield piece
         piece = following
-    yield piece.rstrip()
+    yield piece.rstrip() + "\n" * ("\n" in (piece[-1:], following[-1:]))
 
 
 @lru_cache(maxsize=64)
@@ -122,7 +129,8 @@ def _any_line(source: Source, line: str) -> Iterator[Graph]:
             return
         raise source.fault(f"expected a graph in graph6 or sparse6, got {shown(line)}", source.line)
     try:
-        graph = (_sparse if start[1] else _dense)(_size(start[2]), _pieces(source, line[start.end() :]))
+        n, pieces = _size(start[2]), _pieces(source, line[start.end() :])
+        graph = _sparse(n, pieces, source.options.any_count) if start[1] else _dense(n, pieces)
     except ValueError as error:
         raise source.fault(str(error), source.line) from None
     yield graph
@@ -156,9 +164,10 @@ def _encode(flags: Array) -> bytes:
 
 def _write_bits(stream: BinaryIO, n: int, pieces: Iterable[Array]) -> Array:
     """Write the size of a graph and then bits, and return those left over from the last whole character."""
-    stream.write(b"" if n < 63 else b"~")  # The longest form of a size is for more vertices than a graph may have.
+    mark, width = (b"", 6) if n < 63 else (b"~", 18) if n < 63 << 12 else (b"~~?", 30)
+    stream.write(mark)
     held = np.empty(0, np.uint8)
-    for piece in chain([_binary_digits(np.array([n]), 6 if n < 63 else 18)], pieces):
+    for piece in chain([_binary_digits(np.array([n]), width)], pieces):
         held = np.concatenate((held, piece.ravel()))
         whole = held.size - held.size % 6
         stream.write(_encode(held[:whole]))
@@ -166,17 +175,17 @@ def _write_bits(stream: BinaryIO, n: int, pieces: Iterable[Array]) -> Array:
     return held
 
 
-def _lower_strips(graph: Graph) -> Iterator[Array]:
+def _lower_strips(rows: Array) -> Iterator[Array]:
     """The bits of the lower triangle, row after row."""
-    step = max(1, 8 * BLOCK // max(1, graph.n))
-    for start in range(0, graph.n, step):
-        strip = bits.unpack(graph.rows[start : start + step], min(graph.n, start + step))
+    step = max(1, 8 * BLOCK // max(1, len(rows)))
+    for start in range(0, len(rows), step):
+        strip = bits.unpack(rows[start : start + step], min(len(rows), start + step))
         yield np.concatenate([row[:v] for v, row in enumerate(strip, start)])
 
 
 def write_graph6(graph: Graph, stream: BinaryIO) -> None:
     """Write one line of graph6."""
-    stream.write(_encode(_write_bits(stream, graph.n, _lower_strips(graph))) + b"\n")
+    stream.write(_encode(_write_bits(stream, graph.n, _lower_strips(graph.rows))) + b"\n")
 
 
 def write_sparse6(graph: Graph, stream: BinaryIO) -> None:

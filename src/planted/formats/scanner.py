@@ -1,13 +1,11 @@
-"""The fast path of the text formats: lines that hold two plain numbers are parsed and printed in bulk."""
+"""The fast path of the text formats: lines that hold two plain numbers are parsed in bulk."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from planted.formats.source import Source
-from planted.graph import Graph
 from planted.runtime.jit import Array, kernel
 
 LARGEST = 10**18 - 1
@@ -17,7 +15,10 @@ _NEWLINE, _TAB, _SPACE, _QUOTE, _HASH, _PERCENT, _ZERO = b'\n\t "#%0'
 
 
 class Rules(NamedTuple):
-    """What a plain line looks like. Letters are byte values, and a space as separator means any blanks."""
+    """What a plain line looks like. Letters are byte values, and a space as separator means any blanks.
+
+    Where the cell in column `weight` is zero or empty, the line's first number u is given as ~u, which is negative.
+    """
 
     tag: int = 0
     separator: int = _SPACE
@@ -26,6 +27,7 @@ class Rules(NamedTuple):
     width: int = LARGEST
     low: int = 0
     high: int = LARGEST
+    weight: int = -1
 
 
 @kernel
@@ -35,7 +37,7 @@ def _scan(data: Array, at: int, rules: Array, out: Array, count: int) -> tuple[i
     Returns the new `at` and `count`, the lines passed, and the most cells on one. `data` ends with a newline.
     """
     tag, separator, first, second, width = rules[0], rules[1], rules[2], rules[3], rules[4]
-    low, high = rules[5], rules[6]
+    low, high, weight = rules[5], rules[6], rules[7]
     spaced = separator == _SPACE
     tab = _SPACE if separator == _TAB else _TAB  # A tab that separates cells is no padding.
     lines = widest = 0
@@ -52,6 +54,7 @@ def _scan(data: Array, at: int, rules: Array, out: Array, count: int) -> tuple[i
                 p += one
             u = v = np.int64(-1)
             cell = filled = 0
+            zero = weight >= 0
             while data[p] != _NEWLINE:
                 while data[p] == _SPACE or data[p] == tab:
                     p += one
@@ -67,6 +70,9 @@ def _scan(data: Array, at: int, rules: Array, out: Array, count: int) -> tuple[i
                     if data[p] == _QUOTE:
                         return at, count, lines, widest
                     p += one
+                if cell == weight:
+                    for digit in data[start:p]:
+                        zero &= not _ZERO < digit < _ZERO + 10
                 u, v = value if cell == first else u, value if cell == second else v
                 cell += 1
                 filled = cell if p > start else filled
@@ -74,7 +80,7 @@ def _scan(data: Array, at: int, rules: Array, out: Array, count: int) -> tuple[i
                     p += one
             if min(u, v) < low or max(u, v) > high or filled > width:
                 break
-            out[count], out[count + 1] = u, v
+            out[count], out[count + 1] = ~u if zero else u, v
             count += 2
             widest = max(widest, filled)
         at = np.int64(p) + 1  # type: ignore[assignment]
@@ -102,7 +108,7 @@ class Scanner:
         """
         source = self._source
         while data := source.block().encode(errors="surrogateescape"):
-            array, out = np.frombuffer(data, np.uint8), np.empty(len(data) // 2, np.int64)
+            array, out = np.frombuffer(data, np.uint8), np.empty(len(data), np.int64)
             at = count = 0
             while at < len(data):
                 at, count, lines, widest = _scan(array, at, self._rules, out, count)
@@ -122,15 +128,3 @@ class Scanner:
                     out[count : count + 2] = ends
                 at, count = stop, count + len(ends)
             yield out[:count]
-
-
-def write_edges(graph: Graph, stream: BinaryIO, names: Sequence[object], template: str) -> None:
-    """Write a line for each edge: `template` with the name of its earlier end for ``{u}`` and the other for ``{v}``."""
-    own, _, other = template.partition("{v}")
-    middles = np.array([str(name).encode() for name in names], object)
-    for block in graph.edge_blocks():
-        starts = np.flatnonzero(np.diff(block[:, 0], prepend=-1, append=-1)).tolist()
-        partners = middles[block[:, 1]].tolist()
-        for start, stop in pairwise(starts):
-            before, after = (part.format(u=names[block[start, 0]]).encode() for part in (own, other + "\n"))
-            stream.write(before + (after + before).join(partners[start:stop]) + after)

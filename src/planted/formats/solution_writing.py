@@ -1,20 +1,24 @@
 """Writing solutions as DIMACS, a table or JSON."""
 
 import json
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from planted.formats import names
-from planted.formats.listings import SOLUTION_FORMAT, SOLUTION_VERSION, is_result, listing_of
+from planted.formats.listings import SOLUTION_FORMAT, SOLUTION_VERSION, Listing, is_result, listing_of
 from planted.formats.matching import match
 from planted.formats.source import created, suffix_of
 from planted.graph import GraphLike, as_graph
-from planted.graph.partitions import classes_of
+from planted.graph.notes import warn
+from planted.graph.partitions import class_count, classes_of
 from planted.runtime.files import PathLike
 from planted.runtime.jit import Array
+
+_LINES_AT_ONCE = 1 << 16
 
 
 def _json_names(vertices: Any) -> list[Hashable]:
@@ -22,37 +26,44 @@ def _json_names(vertices: Any) -> list[Hashable]:
     return [int(name) if isinstance(name, int | np.integer) else str(name) for name in vertices]
 
 
-def _dimacs_text(labels: Array, vertices: Any, cliques: bool) -> str:
-    classes = classes_of(labels)
-    texts = names.spellings(range(1, len(labels) + 1) if isinstance(vertices, range) else vertices)
-    cells, gaps = [names.as_cell(text, " ") for text in texts], bool((labels < 0).any())
-    if len(classes) == 1 and (cliques or gaps):
-        members = classes[0].tolist()
-        return f"s {'clq' if cliques else 'ind'} {len(members)}\n" + "".join(f"v {cells[v]}\n" for v in members)
-    kind = "col" if not gaps else "clqs" if cliques else "inds"
-    lines = (f"l {cell} {label + 1}\n" for cell, label in zip(cells, labels.tolist(), strict=True) if label >= 0)
-    return f"s {kind} {len(classes)}\n" + "".join(lines)
+def _lines(template: str, cells: Sequence[Hashable], labels: Array, shift: int = 0) -> Iterator[str]:
+    """`template` filled in with the cell and the label of each vertex that is in a class."""
+    for start in range(0, len(labels), _LINES_AT_ONCE):
+        piece = labels[start : start + _LINES_AT_ONCE]
+        placed = compress(cells[start : start + _LINES_AT_ONCE], (piece >= 0).tolist())
+        yield "".join(map(template.format, placed, (piece[piece >= 0] + shift).tolist()))
 
 
-def _table_text(labels: Array, vertices: Any, cliques: bool, separator: str) -> str:
-    titles = ("independent_set", "disjoint_clique") if (labels < 0).any() else ("color", "clique")
-    rows = zip(names.spellings(vertices), labels.tolist(), strict=True)
-    lines = (f"{names.as_cell(text, separator)}{separator}{label}\n" for text, label in rows if label >= 0)
-    return f"vertex{separator}{titles[cliques]}\n" + "".join(lines)
-
-
-def _json_text(labels: Array, vertices: Any, cliques: bool) -> str:
-    record: dict[str, Any] = {"format": SOLUTION_FORMAT, "version": SOLUTION_VERSION}
-    classes, shown_names = classes_of(labels), _json_names(vertices)
-    if (labels < 0).any():
-        record |= {"independent": not cliques, "sets": [[shown_names[v] for v in members] for members in classes]}
+def _dimacs_text(labels: Array, vertices: Any, cliques: bool) -> Iterator[str]:
+    cells = names.cells_of(range(1, len(labels) + 1) if isinstance(vertices, range) else vertices, " ")
+    classes, gaps = class_count(labels), bool((labels < 0).any())
+    if classes == 1 and (cliques or gaps):
+        yield f"s {'clq' if cliques else 'ind'} {np.count_nonzero(labels >= 0)}\n"
+        yield from _lines("v {}\n", cells, labels)
     else:
-        record |= {"cliques": cliques, "colors": len(classes), "labels": labels.tolist()}
-        record |= {} if isinstance(vertices, range) else {"names": shown_names}
-    return json.dumps(record) + "\n"
+        yield f"s {'col' if not gaps else 'clqs' if cliques else 'inds'} {classes}\n"
+        yield from _lines("l {} {}\n", cells, labels, 1)
 
 
-_WRITERS: dict[str, Callable[[Array, Any, bool], str]] = {
+def _table_text(labels: Array, vertices: Any, cliques: bool, separator: str) -> Iterator[str]:
+    titles = ("independent_set", "disjoint_clique") if (labels < 0).any() else ("color", "clique")
+    cells = names.cells_of(vertices, separator)
+    yield f"vertex{separator}{titles[cliques]}\n"
+    yield from _lines("{}" + separator + "{}\n", cells, labels)
+
+
+def _json_text(labels: Array, vertices: Any, cliques: bool) -> Iterator[str]:
+    record: dict[str, Any] = {"format": SOLUTION_FORMAT, "version": SOLUTION_VERSION}
+    if (labels < 0).any():
+        sets = [_json_names(map(vertices.__getitem__, members.tolist())) for members in classes_of(labels)]
+        record |= {"independent": not cliques, "sets": sets}
+    else:
+        record |= {"cliques": cliques, "colors": class_count(labels), "labels": labels.tolist()}
+        record |= {} if isinstance(vertices, range) else {"names": _json_names(vertices)}
+    yield json.dumps(record) + "\n"
+
+
+_WRITERS: dict[str, Callable[[Array, Any, bool], Iterator[str]]] = {
     ".csv": partial(_table_text, separator=","),
     ".tsv": partial(_table_text, separator="\t"),
     ".json": _json_text,
@@ -70,7 +81,8 @@ def write_solution(labels: Any, path: PathLike, *, graph: GraphLike = None, cliq
     path : str or os.PathLike
         CSV, TSV or JSON if the suffix says so, and DIMACS otherwise. ``"-"`` is standard output.
     graph : GraphLike, optional
-        The graph, for the names of its vertices. By default they are numbered from 1.
+        The graph, for the names and the order of its vertices. A result is matched to it by name. By default vertices
+        have the result's names, or are numbered from 1.
     cliques : bool, optional
         Whether the classes are cliques, and not independent sets.
 
@@ -84,15 +96,20 @@ def write_solution(labels: Any, path: PathLike, *, graph: GraphLike = None, cliq
     v 1
     v 3
     """
-    array = np.asarray(getattr(labels, "labels", labels))
-    cliques = cliques or getattr(labels, "cliques", not getattr(labels, "independent", True))
+    listing = listing_of(labels) if is_result(labels) else Listing(None, np.asarray(labels))
+    array = np.asarray(listing.colors)
     if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
         raise ValueError(f"labels must be one integer for each vertex, got shape {array.shape} of {array.dtype}")
-    vertices = getattr(labels, "names", range(1, array.size + 1)) if graph is None else as_graph(graph).names
-    if graph is not None and is_result(labels):
-        array = match(vertices, listing_of(labels)).labels
+    vertices: Any = listing.vertices if graph is None else as_graph(graph).names
+    vertices = range(1, array.size + 1) if vertices is None else vertices
     if len(vertices) != array.size:
         raise ValueError(f"labels must have one entry for each of the {len(vertices)} vertices, got {array.size}")
-    text = _WRITERS.get(suffix_of(path), _dimacs_text)(array.astype(np.int64), vertices, bool(cliques))
+    if graph is not None and listing.vertices is not None:
+        solution = match(vertices, listing)
+        warn(solution.notes)
+        array = solution.labels
+    write = _WRITERS.get(suffix_of(path), _dimacs_text)
     with created(path) as stream:
-        stream.write(text.encode())
+        stream.writelines(
+            text.encode() for text in write(array.astype(np.int64), vertices, bool(cliques or listing.terms.cliques))
+        )

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import math
 import os
 import re
 import sys
@@ -16,6 +17,7 @@ from functools import cached_property, partial
 from pathlib import PurePath
 from typing import Any, BinaryIO
 
+from planted.formats.unpacking import unpacked
 from planted.runtime.files import PathLike, replacing
 
 BLOCK = 1 << 18
@@ -23,10 +25,10 @@ BLOCK = 1 << 18
 
 _HEAD = 1 << 16
 _LONGEST_LINE = 1 << 24
+_SPARE_BYTES = 1 << 22  # For comments.
+_USUAL_EXPANSION = 50  # Text that says anything seldom shrinks more.
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19]")
 
-_UNPACKERS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ\0": lzma.open}
-_UNPACKERS |= {b"BZh%d%s" % (level, mark): bz2.open for level in range(1, 10) for mark in (b"1AY&SY", b"\x17rE8P")}
 # Without a name and a time in its header, the same graph gives the same gzip file.
 _PACKERS: dict[str, Callable[..., Any]] = {
     ".gz": lambda stream: gzip.GzipFile("", "wb", 6, stream, mtime=0),
@@ -49,12 +51,7 @@ class Options:
     encoding: str = "utf-8-sig"
     exact_names: bool = False
     any_count: bool = False
-
-
-def shown(text: str) -> str:
-    """A piece of a file as a message quotes it: short, and with control characters escaped."""
-    text = text.strip()
-    return repr(text if len(text) <= 40 else text[:37] + "...")
+    zero_weights: str | None = None
 
 
 def suffix_of(path: PathLike) -> str:
@@ -64,16 +61,24 @@ def suffix_of(path: PathLike) -> str:
 
 
 class _Rewound(io.RawIOBase):
-    """A stream with the bytes already taken from it put back, since a pipe cannot seek."""
+    """A stream with the bytes already taken from it put back, since a pipe cannot seek.
 
-    def __init__(self, head: bytes, rest: Any) -> None:
-        self._head, self._rest = io.BytesIO(head), rest
+    If it is the content of the `packed` one, it may expand only to `allowance` and a usual multiple of that.
+    """
+
+    def __init__(self, head: bytes, rest: Any, packed: "_Rewound | None") -> None:
+        self._head, self._rest, self._packed = io.BytesIO(head), rest, packed
+        self.taken, self.allowance = 0, math.inf
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        return self._head.readinto(buffer) or self._rest.readinto(buffer)
+        size = self._head.readinto(buffer) or self._rest.readinto(buffer)
+        self.taken += size
+        if self._packed and self.taken > self.allowance + _USUAL_EXPANSION * self._packed.taken:
+            raise ValueError("the compressed file expands to far more than what it describes could need")
+        return size
 
 
 class Source:
@@ -87,11 +92,22 @@ class Source:
         How many lines of text have been consumed.
     """
 
-    def __init__(self, name: str, stream: Any, options: Options) -> None:
+    def __init__(self, name: str, stream: Any, options: Options, packed: "Source | None" = None) -> None:
         self.name, self.options, self.line = name, options, 0
         self.head = stream.read(_HEAD)
-        self.stream = io.BufferedReader(_Rewound(self.head, stream))
+        self._raw: _Rewound = _Rewound(self.head, stream, packed._raw if packed else None)
+        self.stream: io.BufferedReader[Any] = io.BufferedReader(self._raw)
+        self._longest_line = _LONGEST_LINE
         self._unread: deque[str] = deque()
+
+    def expect(self, size: int) -> None:
+        """From now on refuse compressed content that expands far past `size` bytes, and allow a line that long."""
+        self._raw.allowance = _SPARE_BYTES + size
+        self._longest_line = _LONGEST_LINE + size
+
+    def load(self) -> None:
+        """Read it all into memory, before any is parsed, so that `expect` is applied at once."""
+        self.stream = io.BufferedReader(io.BytesIO(b"".join(iter(partial(self.stream.read, BLOCK), b""))))
 
     def _decoded(self, stream: BinaryIO) -> io.TextIOWrapper:
         # Stray bytes pass, because they are harmless in a comment. Names are checked for them.
@@ -109,22 +125,27 @@ class Source:
         """The start of the content as text, without consuming it."""
         return self._decoded(io.BytesIO(self.head)).read(_HEAD // 8)
 
-    def require_text(self, hint: str = ", or name its encoding, as in --encoding utf-16") -> None:
+    @property
+    def is_short(self) -> bool:
+        """Whether `opening` is all of the content."""
+        return len(self.head) < _HEAD // 8
+
+    def require_text(self) -> None:
         """Refuse content that is blank or is not text."""
         opening = self.opening()
-        if len(self.head) < _HEAD // 8 and not opening.strip():
+        if self.is_short and not opening.strip():
             raise self.fault("the file is empty")
         binary = max(8 * opening.count("\0"), 25 * len(_CONTROL.findall(opening))) > len(opening)
         if binary or self.head.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
-            raise self.fault(f"this is not UTF-8 text: save it as that{hint}")
+            raise self.fault("this is not UTF-8 text: save it as that, or name its encoding, as in --encoding utf-16")
 
     def fault(self, cause: str, line: int | None = None) -> FormatError:
         """The error to raise for `cause`, at `line` if there is one to name."""
         return FormatError(f"{self.name}{'' if line is None else f', line {line}'}: {cause}")
 
     def _rest_of_line(self) -> str:
-        if len(text := self.text.readline(_LONGEST_LINE)) == _LONGEST_LINE:
-            raise self.fault(f"a line is longer than {_LONGEST_LINE:,} characters")
+        if len(text := self.text.readline(self._longest_line)) == self._longest_line:
+            raise self.fault(f"a line is longer than {self._longest_line:,} characters")
         return text
 
     def lines(self) -> Iterator[str]:
@@ -137,6 +158,12 @@ class Source:
         """Put back the lines last consumed."""
         self._unread.extendleft(reversed(lines))
         self.line -= len(lines)
+
+    def blocks(self) -> Iterator[str]:
+        """Yield what is left as in `block`, with `line` at the line before each."""
+        while block := self.block():
+            yield block
+            self.line += block.count("\n")
 
     def block(self) -> str:
         """Some whole lines, the last with its newline too; empty at the end. The caller advances `line`."""
@@ -153,15 +180,15 @@ def opened(path: PathLike, options: Options) -> Iterator[Source]:
         raise FormatError("standard input is closed")
     with ExitStack() as stack:
         source = Source(name, sys.stdin.buffer if path == "-" else stack.enter_context(open(path, "rb")), options)
-        unpack = next((unpack for magic, unpack in _UNPACKERS.items() if source.head.startswith(magic)), None)
+        content = unpacked(source.head, source.stream)
         try:
-            yield Source(name, stack.enter_context(unpack(source.stream)), options) if unpack else source
+            yield Source(name, stack.enter_context(content), options, source) if content else source
         except FormatError:
             raise
         except ValueError as error:
             raise source.fault(str(error)) from None
         except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
-            if unpack is None:
+            if content is None:
                 raise
             raise source.fault(f"the compressed data is damaged or cut off ({error})") from None
 

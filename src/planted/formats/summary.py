@@ -20,7 +20,7 @@ class Summary:
 
 
 def summarize(graph: GraphLike) -> Summary:
-    """Count the vertices, edges and degrees of a graph, in O(n²/64) time.
+    """Count the vertices, edges and degrees of a graph, in time linear in its storage.
 
     >>> summarize(np.array([[0, 1], [1, 0]]))
     Summary(vertices=2, edges=1, density=1.0, min_degree=1, max_degree=1, isolated=0)

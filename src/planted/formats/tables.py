@@ -4,10 +4,14 @@ import csv
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
-from planted.formats.names import NUMBER, SPREADSHEET_ERROR, clean
+from planted.formats.names import unguarded
 from planted.formats.source import Source
+from planted.graph.cells import NUMBER, SPREADSHEET_ERROR, clean
+from planted.graph.tables import SAMPLE_ROWS
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "space": " "}
 """In order of preference. A space stands for any run of blanks."""
@@ -15,8 +19,7 @@ SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "space": " "}
 TITLE_ROWS = 30
 """How far down a header is looked for."""
 
-_SAMPLE_ROWS = 200
-_SAMPLE_CHARACTERS = 1 << 22
+_SAMPLE_CHARACTERS = 1 << 17
 _COMMENT = re.compile(rf"\s*(?!{SPREADSHEET_ERROR})[#%]")
 _PLAIN_COMMENT = re.compile(r"\s*[#%](?:[\s#%]|$)")
 _QUOTED = re.compile(r'"[^"]*"')
@@ -40,8 +43,8 @@ class Row(NamedTuple):
         return all(column < len(self.cells) and NUMBER.fullmatch(self.cells[column]) for column in columns)
 
 
-class QuoteError(ValueError):
-    """A quoted cell does not end. The argument is the line where its row starts."""
+class _QuoteError(ValueError):
+    """A quoted cell cannot be read. The arguments are the cause, and the line where its row starts."""
 
 
 def is_comment(line: str, exact_names: bool = False) -> bool:
@@ -49,44 +52,46 @@ def is_comment(line: str, exact_names: bool = False) -> bool:
     return bool((_PLAIN_COMMENT if exact_names else _COMMENT).match(line))
 
 
-def split_rows(
-    lines: Iterable[str], separator: str, skip: Callable[[str, int], bool], line: int = 0, ask_always: bool = False
+def _split_rows(
+    lines: Iterable[str], separator: str, skip: Callable[[str, int], bool], line: int = 0
 ) -> Iterator[tuple[int, list[str]]]:
-    """Yield the line number and raw cells of each row after `line`. `skip` is asked about lines with # or %, or all."""
+    """Yield the line number and raw cells of each row after `line`. `skip` is asked about lines with # or %."""
     lines = iter(lines)
     splitter = None if separator == " " else separator
 
     def continued(first: str) -> Iterator[str]:
-        nonlocal line
-        start = line
         yield " ".join(first.split()) if splitter is None else first
         for following in lines:
-            line += 1
+            more.append(following)
             yield following
-        raise QuoteError(start)
+        raise _QuoteError("a quotation mark is never closed", line)
 
+    more: list[str] = []
     for text in lines:
         line += 1
-        if (ask_always or "#" in text or "%" in text) and skip(text, line):
+        if ("#" in text or "%" in text) and skip(text, line):
             continue
         if '"' not in text:
             yield line, text.split(splitter)
             continue
-        start = line
         try:
-            yield start, next(csv.reader(continued(text), delimiter=separator, skipinitialspace=True))
+            cells = next(csv.reader(continued(text), delimiter=separator, skipinitialspace=True))
         except csv.Error:
-            raise QuoteError(start) from None
+            cause = f"a quoted cell is longer than {csv.field_size_limit():,} characters, or is never closed"
+            raise _QuoteError(cause, line) from None
+        if more and not re.match(rf'(?:[^"]|"")*+" *(?:{re.escape(separator)}|$)', more[-1]):
+            raise _QuoteError(f"a quotation mark is closed only by one inside line {line + len(more)}", line)
+        yield line, cells
+        line += len(more)
+        more.clear()
 
 
-def read_rows(
-    source: Source, separator: str, skip: Callable[[str, int], bool], ask_always: bool = False
-) -> Iterator[tuple[int, list[str]]]:
-    """`split_rows` on what is left of a source."""
+def read_rows(source: Source, separator: str, skip: Callable[[str, int], bool]) -> Iterator[tuple[int, list[str]]]:
+    """`_split_rows` on what is left of a source."""
     try:
-        yield from split_rows(source.lines(), separator, skip, source.line, ask_always)
-    except QuoteError as error:
-        raise source.fault("a quotation mark is never closed", error.args[0]) from None
+        yield from _split_rows(source.lines(), separator, skip, source.line)
+    except _QuoteError as error:
+        raise source.fault(*error.args) from None
 
 
 def tidy(line: int, cells: list[str]) -> Row:
@@ -97,36 +102,37 @@ def tidy(line: int, cells: list[str]) -> Row:
     return Row(line, cells)
 
 
-def peek_lines(source: Source) -> list[str]:
-    """The first lines of a source, which stay in it."""
-    lines, rows, characters = [], 0, 0
+def _peek_lines(source: Source) -> tuple[list[str], bool]:
+    """The first lines of a source, which stay in it, and whether they are all."""
+    lines, rows, characters, whole = [], 0, 0, True
     for line in source.lines():
         lines.append(line)
         if line.strip() and not _PLAIN_COMMENT.match(line):
             rows, characters = rows + 1, characters + len(line)
-        if rows == _SAMPLE_ROWS or characters > _SAMPLE_CHARACTERS:
+        if rows == SAMPLE_ROWS or (characters > _SAMPLE_CHARACTERS and rows > 4):
+            whole = False
             break
     source.unread(lines)
-    return lines
+    return lines, whole
 
 
-def sample_rows(lines: list[str], separator: str, exact_names: bool = False) -> list[Row]:
+def _sample_rows(lines: list[str], separator: str, exact_names: bool = False) -> list[Row]:
     """The rows of some first lines that are not blank or comments."""
     rows = []
-    with suppress(QuoteError):  # The quote may close after the sample.
-        for line, cells in split_rows(lines, separator, lambda text, _: is_comment(text, exact_names)):
+    with suppress(_QuoteError):  # The quote may close after the sample.
+        for line, cells in _split_rows(lines, separator, lambda text, _: is_comment(text, exact_names)):
             rows.append(tidy(line, cells))
     return [row for row in rows if row.cells]
 
 
-def choose_separator(source: Source, lines: list[str], is_header: Callable[[list[str]], object]) -> str:
+def _choose_separator(source: Source, lines: list[str], is_header: Callable[[list[str]], object]) -> str:
     """The separator that the user named, or else the one that makes the most sense of the first lines."""
     if (named := source.options.separator) is not None:
         if (separator := SEPARATORS.get(named, named)) not in "\t ,;|:" or len(separator) != 1:
             raise ValueError(f"separator must be {', '.join(SEPARATORS)} or one of , ; | :, got {named!r}")
         return separator
     lines = [_QUOTED.sub(lambda quoted: re.sub(r"[\t;, ]", "_", quoted[0]), line) for line in lines]
-    tables = {mark: sample_rows(lines, mark, source.options.exact_names) for mark in SEPARATORS.values()}
+    tables = {mark: _sample_rows(lines, mark, source.options.exact_names) for mark in SEPARATORS.values()}
     for mark, rows in tables.items():
         at = next((i for i, row in enumerate(rows[:TITLE_ROWS]) if is_header(row.cells)), len(rows))
         if rows[at:] and 2 * sum(row.filled > 1 for row in rows[at:]) > len(rows) - at:
@@ -143,3 +149,41 @@ def choose_separator(source: Source, lines: list[str], is_header: Callable[[list
     if fitting[:2] == [";", ","] and not any(re.search(r", |\d,\d+\s*(;|$)", line) for line in lines):
         raise source.fault("commas or semicolons may separate the columns: say which with --separator")
     return fitting[0] if fitting else " "
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The first lines of a table, their rows, and whether there are no more."""
+
+    lines: list[str]
+    separator: str
+    rows: list[Row]
+    whole: bool
+
+    @property
+    def top(self) -> int:
+        """The index of the first row that is more than a title: one cell of text."""
+        titles = (row.filled == 1 and not NUMBER.fullmatch(row.cells[-1]) for row in self.rows[:-1][:TITLE_ROWS])
+        return sum(1 for _ in takewhile(bool, titles))
+
+
+def take_sample(source: Source, is_header: Callable[[list[str]], object]) -> Sample:
+    """The start of a table, consuming nothing. `is_header` knows its usual titles, which show the separator."""
+    lines, whole = _peek_lines(source)
+    separator = _choose_separator(source, lines, is_header)
+    return Sample(lines, separator, _sample_rows(lines, separator, source.options.exact_names), whole)
+
+
+def tidy_rows(source: Source, separator: str) -> Iterator[Row]:
+    """The rows that are left in a source, less blank ones and comments."""
+    for line, cells in read_rows(source, separator, lambda text, _: is_comment(text, source.options.exact_names)):
+        if (row := tidy(line, cells)).cells:
+            yield row if separator == " " else Row(line, [unguarded(cell) for cell in row.cells])
+
+
+def cells_on(source: Source, text: str, line: int) -> list[str]:
+    """The cells between the blanks of one line, where quotation marks may hold blanks."""
+    try:
+        return next(_split_rows([text], " ", lambda *_: False, line - 1))[1]
+    except _QuoteError as error:
+        raise source.fault(*error.args) from None

@@ -2,37 +2,43 @@
 
 import os
 import sys
-from collections.abc import Hashable
-from itertools import chain
+from array import array
+from itertools import chain, pairwise, repeat
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from planted.graph.assembly import Assembly, has_weights, pack_matrix, side_of
-from planted.graph.columns import end_columns
-from planted.graph.notes import loop_notes, matrix_notes, repeat_notes, warn
+from planted.graph.assembly import Assembly, pack_matrix, side_of
+from planted.graph.entries import Entries
+from planted.graph.frames import from_frame
+from planted.graph.limits import check_size
+from planted.graph.notes import loop_notes, warn
 from planted.graph.packed import Graph
 
 GraphLike: TypeAlias = Any
-"""A `Graph`, a networkx graph, a SciPy sparse matrix, a NumPy adjacency matrix or a pandas edge table."""
+"""A `Graph`, a networkx graph, a SciPy sparse matrix, a NumPy adjacency matrix or a pandas frame."""
+
+_ENTRIES_AT_ONCE = 1 << 20
 
 
 def _is_a(value: object, module: str, name: str) -> bool:
     return isinstance(value, getattr(sys.modules.get(module), name, ()))
 
 
-def _from_networkx(graph: Any) -> Graph:
+def from_networkx(graph: Any) -> Graph:
+    """The graph of a networkx graph, with its notes and no warning."""
     assembly = Assembly(len(graph))
     position = {name: v for v, name in enumerate(graph)}
     weighted = False
+    owners, partners = array("i"), array("i")
     for name, neighbors in graph.adjacency():
-        ends = np.full((len(neighbors), 2), position[name])
-        ends[:, 1] = np.fromiter(map(position.__getitem__, neighbors), np.int64, len(neighbors))
-        assembly.add(ends)
+        owners.extend(repeat(position[name], len(neighbors)))
+        partners.extend(map(position.__getitem__, neighbors))
         attributes = neighbors.values()
         if graph.is_multigraph():
             attributes = chain.from_iterable(parallel.values() for parallel in attributes)
         weighted = weighted or any(edge.get("weight", 1) != 1 for edge in filter(None, attributes))
+    assembly.add(np.column_stack((owners, partners)))
     notes = loop_notes(assembly.loops)
     if graph.is_directed():
         notes.append("the graph is directed: direction is ignored, and an arc either way makes an edge")
@@ -43,76 +49,32 @@ def _from_networkx(graph: Any) -> Graph:
     return Graph(assembly.finish(), names=list(position), notes=notes)
 
 
-def from_sparse(matrix: Any, *, one_sided: bool = False) -> Graph:
-    """The graph of a SciPy sparse matrix, with its notes and no warning. A stored zero is no edge.
-
-    With `one_sided`, a matrix that holds each edge only once needs no note.
-    """
-    assembly = Assembly(side_of(matrix.shape))
-    matrix = matrix.tocsr(copy=True)
-    matrix.sum_duplicates()
-    weighted = has_weights(matrix.data)
-    assembly.add(np.column_stack(matrix.nonzero()))
-    rows = assembly.finish()
-    edges = Graph(rows).edge_count
-    asymmetric = assembly.listed not in (2 * edges, edges if one_sided else 2 * edges)
-    return Graph(rows, notes=matrix_notes(loops=assembly.loops, asymmetric=asymmetric, weighted=weighted))
-
-
-def _from_edge_table(table: Any) -> Graph:
-    import pandas
-
-    titles = list(table.columns)
-    if len(titles) < 2:
-        raise ValueError(f"an edge table needs two columns, got {titles}")
-    columns = end_columns(titles, doubtful=True) or (0, 1)
-    ends = pandas.concat([table.iloc[:, column] for column in columns], ignore_index=True)
-    if (missing := ends.isna().to_numpy()).any():
-        raise ValueError(f"row {table.index[missing.argmax() % len(table)]} of the edge table lacks a vertex")
-    interleaved = np.arange(len(ends)).reshape(2, -1).T.ravel()
-    codes, distinct = pandas.factorize(ends.iloc[interleaved], sort=ends.dtype.kind in "iuf")
-    assembly = Assembly(len(distinct))
-    assembly.add(codes)
-    rows = assembly.finish()
-    notes = loop_notes(assembly.loops) + repeat_notes(assembly.listed, Graph(rows).edge_count)
-    if len(titles) > 2:
-        first, second = (titles[column] for column in columns)
-        notes.append(f"each row is an edge between {first!r} and {second!r}: weights and other columns are ignored")
-    return Graph(rows, names=distinct.tolist(), notes=notes)
-
-
-def _from_matrix(matrix: Any, names: list[Hashable] | None = None) -> Graph:
-    rows, notes = pack_matrix(matrix)
-    return Graph(rows, names=names, notes=notes)
-
-
-def _from_pandas(table: Any) -> Graph:
-    """A frame is an edge table unless its rows and columns have the same labels."""
-    labels = list(table.columns)
-    if len(table) != len(labels) or set(table.index) != set(labels) or len(set(labels)) < len(labels):
-        return _from_edge_table(table)
-    matrix = table.loc[labels].to_numpy()
-    unlabeled = labels == list(range(len(labels)))
-    likely = np.isin(matrix, (0, 1)).all() or (matrix == matrix.T).all()
-    if unlabeled and len(labels) == 2 and (not likely or matrix.diagonal().any()):
-        return _from_edge_table(table)
-    if unlabeled and not likely:
-        raise ValueError(
-            "this frame may be an edge table or an adjacency matrix: "
-            "name two columns source and target, or pass frame.to_numpy()"
-        )
-    return _from_matrix(matrix, labels)
+def _from_sparse(matrix: Any) -> Graph:
+    entries = Entries(n := side_of(matrix.shape))
+    check_size(n, matrix.nnz // 2)
+    matrix = matrix.tocsr()
+    if not matrix.has_canonical_format:
+        matrix = matrix.copy()
+        matrix.sum_duplicates()
+    starts = matrix.indptr
+    cuts = np.unique([0, *np.searchsorted(starts, np.arange(0, matrix.nnz, _ENTRIES_AT_ONCE)), n]).tolist()
+    for first, stop in pairwise(cuts):
+        piece = slice(starts[first], starts[stop])
+        rows = np.repeat(np.arange(first, stop), np.diff(starts[first : stop + 1]))
+        entries.add(rows, matrix.indices[piece], matrix.data[piece])
+    return entries.graph()
 
 
 def _convert(graph: GraphLike) -> Graph:
     if _is_a(graph, "networkx", "Graph"):
-        return _from_networkx(graph)
+        return from_networkx(graph)
     if _is_a(graph, "scipy.sparse", "sparray") or _is_a(graph, "scipy.sparse", "spmatrix"):
-        return from_sparse(graph)
+        return _from_sparse(graph)
     if _is_a(graph, "pandas", "DataFrame"):
-        return _from_pandas(graph)
+        return from_frame(graph)
     if hasattr(graph, "__array__") or (isinstance(graph, list) and all(isinstance(row, list) for row in graph)):
-        return _from_matrix(graph)
+        rows, notes = pack_matrix(graph)
+        return Graph(rows, notes=notes)
     hint = "read a file with read_graph" if isinstance(graph, str | os.PathLike) else "for pairs see Graph.from_edges"
     if isinstance(getattr(graph, "graph", None), Graph):
         hint = "pass its .graph"
@@ -126,19 +88,18 @@ def as_graph(graph: GraphLike) -> Graph:
     """Return `graph` as a `Graph`, under the user's own vertex names.
 
     An arc in either direction makes an edge, weights are ignored and loops are dropped, each with an `InputWarning`.
-    A listed pair is an edge whatever its weight; in a matrix, an edge is an entry that is not zero. Time is linear in
-    the size of the input, and the result takes n²/8 bytes.
+    In a matrix, an edge is an entry that is not zero. Time and memory are linear in the size of the input.
 
     Parameters
     ----------
     graph : Graph, networkx graph, SciPy sparse matrix, NumPy array or pandas.DataFrame
-        Matrices are adjacency matrices. A frame is an edge table (columns such as source and target, or else its
-        first two), unless its index and columns have the same labels: then it is an adjacency matrix.
+        Matrices are adjacency matrices. A frame is an adjacency matrix or an edge table, by the rules for files.
 
     Raises
     ------
     ValueError
-        For NaN, infinity, a missing vertex, a matrix that is not square or is all ±1, or too many vertices.
+        For NaN, infinity, a missing vertex, a matrix that is not square or is all ±1, too many vertices, or a frame
+        that could be read in two ways.
 
     Examples
     --------

@@ -32,3 +32,13 @@ def end_columns(titles: Iterable[object], *, doubtful: bool) -> tuple[int, int] 
             if first in forms and second in forms:
                 return forms.index(first), forms.index(second)
     return None
+
+
+def is_untitled(title: str) -> bool:
+    """Whether a title is blank, or is what pandas reads a blank one as."""
+    return re.fullmatch(r"|Unnamed: [\d.]+", title) is not None
+
+
+def is_weight_title(title: str) -> bool:
+    """Whether a title is a usual one for the weight of an edge."""
+    return re.fullmatch("(?:edge)?(?:weight|value|count|freq|cost|score|conflict)s?", heading(title)) is not None

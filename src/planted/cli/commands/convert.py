@@ -26,13 +26,16 @@ def command(source: GraphSource, out: str, to: str | None, complement: bool, as_
     """
     from planted.formats import FormatError, write_graphs
     from planted.graph.notes import size_text
+    from planted.runtime.files import is_stdout
 
     options.check_files(inputs=[source.path], outputs=[out], as_json=as_json)
     record = {"graphs": 0, "vertices": 0, "edges": 0}
 
     def graphs() -> Iterator["Graph"]:
         for read in source.read_all():
-            yield (graph := read.complement() if complement else read)
+            graph = read.complement() if complement else read
+            graph.lists = read.lists
+            yield graph
             for key, count in zip(record, (1, graph.n, graph.edge_count), strict=True):
                 record[key] += count
 
@@ -42,7 +45,7 @@ def command(source: GraphSource, out: str, to: str | None, complement: bool, as_
         if source.options["format"] and not to:
             raise FormatError(f"{error} (--format is that of GRAPH; --to is that of OUT)") from None
         raise
-    if out != "-":
+    if not is_stdout(out):
         several = f"{record['graphs']:,} graphs, in all " if record["graphs"] > 1 else ""
         size = size_text(record["vertices"], record["edges"])
         emit(record, [f"wrote {click.format_filename(out)}: {several}{size}"], as_json=as_json)

@@ -27,4 +27,6 @@ def command(source: GraphSource, as_json: bool) -> None:
             f"density {summary.density:.4g}, degrees {summary.min_degree:,} to {summary.max_degree:,}"
         )
         isolated = f", {summary.isolated:,} isolated" if summary.isolated else ""
-        emit(asdict(summary) | {"notes": graph.notes}, [line + isolated], as_json=as_json)
+        listed = f", {len(graph.lists):,} with lists of colors" if graph.lists else ""
+        record = asdict(summary) | {"lists": len(graph.lists or ()), "notes": graph.notes}
+        emit(record, [line + isolated + listed], as_json=as_json)

@@ -1,7 +1,7 @@
 """``planted verify``."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -9,28 +9,68 @@ from planted.cli import options
 from planted.cli.graphs import GraphSource, graph_input
 from planted.cli.output import emit, progress_bar
 
+if TYPE_CHECKING:
+    from planted.checker import Verdict
+
+_UNDECIDED, _INTERRUPTED = 3, 130
+
+
+def _check(
+    source: GraphSource, files: tuple[str, ...], file_encoding: str | None, limits: dict[str, Any], **settings: Any
+) -> tuple["Verdict", bool]:
+    """The verdict, and whether Ctrl-C cut the check short."""
+    from planted.formats import FormatError
+    from planted.runtime.budget import Budget
+    from planted.verification import Reading, check_claims
+
+    graph, reading = source.read(), Reading(encoding=file_encoding or source.options["encoding"], **settings)
+    with progress_bar() as progress:
+        budget = Budget(progress=progress, **limits)
+        try:
+            return check_claims(graph, files, reading, budget), budget.stopped_by == "interrupt"
+        except FormatError as error:
+            if file_encoding or reading.encoding == Reading.encoding:
+                raise
+            raise FormatError(f"{error} (if only GRAPH is {reading.encoding}, pass --file-encoding utf-8)") from None
+
 
 @click.command("verify")
 @graph_input
-@click.argument("file")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @options.cliques
 @click.option("--partial", is_flag=True, help="The classes need not cover the graph.")
 @click.option("--count-from", type=click.Choice([0, 1]), help="FILE numbers the vertices in order, from 0 or from 1.")
+@click.option("--file-encoding", metavar="NAME", help="The encoding of FILE.  [default: that of GRAPH]")
 @options.workers
 @options.time_limit
 @options.as_json
-def command(source: GraphSource, file: str, as_json: bool, **settings: Any) -> int:
-    """Check a solution or a certificate.
+def command(
+    source: GraphSource,
+    files: tuple[str, ...],
+    workers: int | None,
+    time_limit: float | None,
+    as_json: bool,
+    **settings: Any,
+) -> int:
+    """Check solutions and certificates.
 
-    FILE is a coloring, a clique partition or disjoint sets (DIMACS, CSV or JSON, from any solver), or a certificate.
-    Exit status 0 means valid, and 1 not valid.
+    Each FILE is a coloring, a clique partition or disjoint sets (DIMACS, CSV or JSON, from any solver), or a
+    certificate. A solution that meets the bound of a certificate is optimal.
+
+    Exit status: 0 valid; 1 not valid; 3 undecided, for lack of time or memory; 130 interrupted.
     """
-    from planted.verification import verify
+    from planted.checker import Verdict
 
-    if file == source.path == "-":
-        raise click.UsageError("GRAPH and FILE cannot both be standard input")
-    graph = source.read()
-    with progress_bar() as progress:
-        verdict = verify(graph, file, progress=progress, **settings)
-    emit(asdict(verdict), [f"{'valid' if verdict else 'not valid'}: {verdict.reason}"], as_json=as_json)
-    return int(not verdict)
+    if [source.path, *files].count("-") > 1:
+        raise click.UsageError("only one of GRAPH and FILE can be standard input")
+    try:
+        verdict, interrupted = _check(source, files, limits={"workers": workers, "time_limit": time_limit}, **settings)
+    except (KeyboardInterrupt, MemoryError) as stop:
+        interrupted = isinstance(stop, KeyboardInterrupt)
+        cause = "was interrupted" if interrupted else f"could not be made ({str(stop) or 'out of memory'})"
+        verdict = Verdict(False, f"the check {cause}, so nothing is confirmed or disproved", decided=False)
+    word = "valid" if verdict else "not valid" if verdict.decided else "undecided"
+    emit(asdict(verdict), [f"{word}{', optimal' * verdict.optimal}: {verdict.reason}"], as_json=as_json)
+    if verdict.decided:
+        return int(not verdict)
+    return _INTERRUPTED if interrupted else _UNDECIDED

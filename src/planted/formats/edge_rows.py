@@ -1,0 +1,165 @@
+"""The one pass over the rows of an edge list."""
+
+import re
+from itertools import islice
+
+import numpy as np
+
+from planted.formats import names
+from planted.formats.layout import Layout
+from planted.formats.scanner import Rules, Scanner
+from planted.formats.source import BLOCK, Source
+from planted.formats.tables import Row, is_comment, read_rows, tidy
+from planted.formats.vertices import Collector, Register
+from planted.graph.cells import clean, entry_in, shown
+from planted.graph.columns import end_columns
+from planted.graph.tables import overflows
+from planted.runtime.jit import Array
+
+_SPACED_NUMBERS = re.compile(r"\s*\d+ +\d+\s*")
+
+
+class Reader:
+    """One pass over an edge list: in bulk while its vertices are plain numbers, and then a row at a time.
+
+    Attributes
+    ----------
+    rows, widest : int
+        How many rows were read, and the most cells in one.
+    zeros : int
+        How many rows, loops aside, have weight 0. If they are dropped, each is kept as a loop, for its vertices.
+    """
+
+    def __init__(self, source: Source, layout: Layout, collector: Collector) -> None:
+        self.source, self.layout, self.collector = source, layout, collector
+        self.register = Register()
+        self.rows = self.widest = self.zeros = 0
+        self.drops_zeros = source.options.zero_weights == "drop"
+        self.first_lines: dict[str, int] = {}
+        self.doubtful_comment: Row | None = None
+        self.divider: int | None = None  # A lone # among the rows, where it is the only comment.
+        self._commented = False
+
+    def skips(self, text: str, line: int) -> bool:
+        """Whether a line is a comment. The first that could be an edge from a name like ``#tag`` is remembered."""
+        if not is_comment(text, self.source.options.exact_names):
+            return False
+        if text.strip() == "#" and line > self.layout.start and not self._commented:
+            self.divider = line
+        else:
+            self.divider = None
+        self._commented = True
+        if self.doubtful_comment is None and not is_comment(text, exact_names=True):
+            row = tidy(line, text.split(None if self.layout.separator == " " else self.layout.separator))
+            if row.filled > 1 and not end_columns(row.cells, doubtful=True):
+                self.doubtful_comment = row
+        return True
+
+    def _collect(self, slots: Array, zero: Array) -> None:
+        self.rows += zero.size
+        if zero.any():
+            pairs = slots.reshape(-1, 2)
+            zero = zero & (pairs[:, 0] != pairs[:, 1])
+            self.zeros += int(zero.sum())
+            if self.drops_zeros:
+                pairs[zero, 1] = pairs[zero, 0]
+        self.collector.add(slots)
+
+    def is_zero(self, cells: list[str]) -> bool:
+        """Whether a row has a weight of 0, or an empty cell for it."""
+        if (weight := self.layout.weight) is None:
+            return False
+        value = entry_in(cells[weight]) if weight < len(cells) else 0
+        return value is not None and not abs(value) > 0
+
+    def read_numbers(self, in_bulk: bool) -> None:
+        """Read the lines above the edges and then, if `in_bulk`, all the plain ones that follow."""
+        source, layout = self.source, self.layout
+        for text in islice(source.lines(), layout.start - 1):
+            self.skips(text, source.line)
+        if not in_bulk:
+            return
+        blank, weight = " \t\n\x1a" + layout.separator, -1 if layout.weight is None else layout.weight
+        scanner = Scanner(source, Rules(0, ord(layout.separator), *layout.columns, layout.width, weight=weight))
+        for ends in scanner.batches(
+            lambda text: () if not text.strip(blank) or self.skips(text, source.line) else None
+        ):
+            if (zero := ends[::2] < 0).any():
+                ends[::2][zero] ^= -1
+            self._collect(self.register.number_slots(ends), zero)
+        self.widest = scanner.widest
+
+    def ends_of(self, row: Row) -> list[str]:
+        """The two names on a row, or none if it is blank or repeats the header."""
+        layout = self.layout
+        if not row.cells or row.cells == layout.header:
+            return []
+        ends = [row.cells[column] if column < len(row.cells) else "" for column in layout.columns]
+        if not all(ends) or (layout.separator == " " and ends[1] == "#" and len(row.cells) > 2):
+            text = layout.separator.join(row.cells)
+            hint = ": pass --separator" if len(row.cells) == 1 and re.search(r"\w[,;|:]\w", text) else ""
+            raise self.source.fault(f"expected two vertices, got {shown(text)}{hint}", row.line)
+        if len(row.cells) > layout.width and (layout.header or overflows(row.cells, layout.width)):
+            others = "the header" if layout.header else "those above it"
+            cause = f"the row has {len(row.cells)} cells, and {others} {layout.width}"
+            raise self.source.fault(f"{cause}: quote names that hold the separator, or pass --columns", row.line)
+        names.require_text(self.source, "".join(ends), row.line)
+        self.widest = max(self.widest, len(row.cells))
+        return ends if layout.separator == " " else [names.unguarded(end) for end in ends]
+
+    def slots_of(self, row: Row) -> list[int]:
+        """The slots of the names that `ends_of` gives."""
+        ends = self.ends_of(row)
+        for end in ends:
+            self.first_lines.setdefault(end, row.line)
+        return [self.register.text_slot(end) for end in ends]
+
+    def add_row(self, row: Row) -> None:
+        """Add one edge."""
+        self._collect(np.array(self.slots_of(row), np.int32), np.array([self.is_zero(row.cells)]))
+
+    def _check_quoted_lines(self, line: int, cells: list[str]) -> None:
+        """Refuse a quoted cell of several lines that is a name, or that may have swallowed rows."""
+        for column, cell in enumerate(cells):
+            if column in self.layout.columns and "\n" in cell.strip():
+                raise self.source.fault("a name runs over several lines: is a quotation mark missing?", line)
+            for text in cell.strip().split("\n")[1:]:
+                inner = [clean(part) for part in text.split(self.layout.separator)]
+                ends = [inner[at] for at in self.layout.columns if at < len(inner)]
+                if len(ends) == 2 and (
+                    all(map(str.isdecimal, ends)) or any(end in self.register.texts for end in ends)
+                ):
+                    cause = f"a quoted cell holds what looks like another row, {shown(text)}"
+                    raise self.source.fault(f"{cause}: is a quotation mark missing?", line)
+
+    def read_names(self) -> None:
+        """Read the rest of the file."""
+        source, (first, second), weighted = self.source, self.layout.columns, self.layout.weight is not None
+        known: dict[str, int] = {}  # Spellings met before, which need no cleaning or checking.
+        usual = -1
+        rows = read_rows(source, self.layout.separator, self.skips)
+        while True:
+            slots: list[int] = []
+            zeros: list[bool] = []
+            line = 0
+            for line, cells in islice(rows, BLOCK // 8):
+                if len(cells) == 1 and self.layout.separator == "\t" and _SPACED_NUMBERS.fullmatch(cells[0]):
+                    cells = cells[0].split()  # A row typed by hand, with a space for the tab.
+                if len(cells) == usual and cells[first] in known and cells[second] in known:
+                    slots += known[cells[first]], known[cells[second]]
+                elif ends := self.slots_of(tidy(line, cells)):
+                    known[cells[first]], known[cells[second]] = ends
+                    slots += ends
+                    usual = (
+                        len(cells)
+                        if len(cells) <= min(self.layout.width, max(self.widest, len(self.layout.header)))
+                        else -1
+                    )
+                else:
+                    continue
+                zeros.append(weighted and self.is_zero(cells))
+                if source.line > line:
+                    self._check_quoted_lines(line, cells)
+            if not line:
+                return
+            self._collect(np.array(slots, np.int32), np.array(zeros, bool))

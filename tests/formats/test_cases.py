@@ -1,0 +1,182 @@
+"""Files as other programs save them: each is read as the graph that it means, or refused with the cause."""
+
+import gzip
+import io
+import lzma
+import re
+import sys
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+
+from planted import verify
+from planted.formats import FormatError, read_graph, read_graphs
+from planted.graph import Graph, as_graph
+
+pytestmark = pytest.mark.filterwarnings("ignore::planted.formats.InputWarning")
+
+CASES = Path(__file__).parent / "cases"
+TRIANGLE_AND_ONE = nx.disjoint_union(nx.cycle_graph(3), nx.empty_graph(1))
+K4, PAW = nx.complete_graph(4), nx.Graph([(0, 1), (1, 2), (0, 2), (2, 3)])
+
+
+def is_like(graph, theirs):
+    return nx.is_isomorphic(nx.from_numpy_array(graph.to_numpy()), theirs)
+
+
+def named_edges(graph):
+    return {frozenset(str(graph.names[v]) for v in pair) for pair in graph.edges().tolist()}
+
+
+@pytest.mark.parametrize(
+    ("name", "right"),
+    [
+        ("matrix-named-corner.csv", TRIANGLE_AND_ONE),
+        ("matrix-named.csv", TRIANGLE_AND_ONE),
+        ("matrix-gephi.csv", TRIANGLE_AND_ONE),
+        ("matrix-numbered.csv", K4),
+        ("pandas-default.csv", K4),
+        ("pandas-index-own-titles.csv", nx.cycle_graph(3)),
+        ("out.konect-two-sided", nx.cycle_graph(6)),
+        ("metis-k4.graph", K4),
+        ("metis-wheel.graph", nx.wheel_graph(6)),
+        ("pace.gr", TRIANGLE_AND_ONE),
+    ],
+)
+def test_read_with_no_option_and_no_suffix_and_as_a_frame(read, name, right):
+    assert is_like(read_graph(CASES / name), right) and is_like(read((CASES / name).read_bytes()), right)
+    for index in (None, 0) if name.endswith(".csv") else ():
+        assert is_like(as_graph(pd.read_csv(CASES / name, sep=";" if "gephi" in name else ",", index_col=index)), right)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause", "options", "right"),
+    [
+        ("julia.lg", "--header", {"header": True}, nx.Graph([(1, 2), (3, 4), (4, 5)])),
+        ("zero-weights.csv", "--zero-weights drop", {"zero_weights": "drop"}, nx.path_graph(4)),
+        ("hash-in-other-column.csv", "--exact-names", {"exact_names": True}, nx.cycle_graph(3)),
+        ("mixed-names.csv", "--exact-names", {"exact_names": True}, PAW),
+        ("course.txt", "--header", {"header": True}, nx.star_graph(3)),
+    ],
+)
+def test_the_advice_in_a_refusal_leads_to_the_right_graph(name, cause, options, right):
+    with pytest.raises(FormatError, match=cause):
+        read_graph(CASES / name)
+    assert is_like(read_graph(CASES / name, **options), right)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("yed.tgf", "list of vertices"),
+        ("edge-index.txt", "each column were an edge"),
+        ("sections.graph", "TSPLIB sections"),
+        ("stray-quotes.csv", "line 2: a quotation mark"),
+        ("second-stream-damaged.txt.bz2", "damaged"),
+    ],
+)
+def test_refused_with_the_cause_and_no_misleading_option(read, name, cause):
+    with pytest.raises(FormatError, match=cause) as refusal:
+        read((CASES / name).read_bytes())
+    assert not re.search(r" --\w", str(refusal.value))
+
+
+def test_frames_follow_the_rules_of_files():
+    assert is_like(as_graph(pd.read_csv(CASES / "mixed-names.csv")), PAW)
+    with pytest.raises(ValueError, match="weight 0"):
+        as_graph(pd.read_csv(CASES / "zero-weights.csv"))
+
+
+def test_a_file_is_read_to_its_end_or_refused(read):
+    assert read_graph(CASES / "two-streams.txt.xz").edge_count == 199
+    with pytest.raises(FormatError, match="no line end"):
+        read_graph(CASES / "cut.s6")
+    with pytest.raises(FormatError, match="damaged"):
+        read(lzma.compress(b"1 2\n") + lzma.compress(b"2 3\n")[:-5])
+    with pytest.raises(FormatError, match=r"line 2: a quoted cell is longer"):
+        read(f'source,target,note\n1,2,"{"x" * 150_000}"\n2,3,y\n')
+
+
+def test_a_flipped_bit_in_a_gzipped_array_never_gives_another_graph(read):
+    np.save(stream := io.BytesIO(), matrix := nx.to_numpy_array(nx.gnp_random_graph(300, 0.5, seed=0), dtype=bool))
+    packed, rng = gzip.compress(stream.getvalue(), 1), np.random.default_rng(0)
+    for at in rng.integers(20, len(packed), 30):
+        damaged = bytearray(packed)
+        damaged[at] ^= 1 << rng.integers(8)
+        try:
+            assert read(bytes(damaged)) == Graph.from_numpy(matrix)
+        except FormatError:
+            continue
+
+
+@pytest.mark.parametrize("filler", [b" ", b"1 1\n"])
+def test_a_small_file_that_expands_to_gigabytes_is_refused(saved, filler):
+    bomb = gzip.compress(filler * (1 << 22)) * 600
+    with pytest.raises(FormatError, match="expands"):
+        verify(nx.path_graph(5), saved(gzip.compress(b"[0, 1" if filler == b" " else b"0 0\n") + bomb))
+    with pytest.raises(FormatError, match="expands"):
+        read_graph(saved(gzip.compress(b"%%MatrixMarket matrix coordinate pattern general\n2 2 1\n") + bomb))
+
+
+def test_solutions_as_other_programs_save_them(cli):
+    assert cli("verify", CASES / "course.txt", CASES / "course.answer", "--header").out.endswith("2 colors\n")
+    outcome = cli("verify", CASES / "cp1252-edges.csv", CASES / "cp1252-solution.csv", "--encoding", "cp1252")
+    assert outcome.out == "valid: a proper coloring with 3 colors\n"
+    outcome = cli("verify", CASES / "five-clique.col", CASES / "five-clique-off-by-one.sol")
+    assert outcome.status == 1 and "--count-from 0" in outcome.out
+
+
+@pytest.mark.parametrize("n", [3, 9, 230])
+@pytest.mark.parametrize("name", [int, "exam {}".format, lambda v: 3 * v + 10])
+def test_a_matrix_as_pandas_saves_it_in_any_way(read, n, name):
+    theirs = nx.relabel_nodes(nx.gnp_random_graph(n, 0.3 if n > 3 else 0.7, seed=n), name)
+    frame, edges = nx.to_pandas_adjacency(theirs, dtype=int), {frozenset(map(str, edge)) for edge in theirs.edges}
+    texts = [frame.to_csv(), frame.to_csv(index=False), (frame * 2.5).to_csv(sep=";", decimal=",")]
+    if n < 100:
+        texts += [frame.to_csv(sep="\t", index_label="who"), frame[::-1].to_csv(), frame.to_csv(header=False)]
+        texts += [frame.to_csv(sep=" ", index_label=False), "Clashes\n\n" + (frame > 0).to_csv()]
+        texts += [frame.map(lambda entry: "x" * entry).to_csv(), (frame * np.tri(n, dtype=int)).to_csv()]
+    for text in texts:
+        assert ((graph := read(text)).n, named_edges(graph)) == (n, edges), text[:200]
+    assert read(frame.to_csv(header=False, index=False)) == as_graph(theirs)
+    for text, index in ((texts[0], None), (texts[0], 0), (texts[1], None)):
+        assert named_edges(as_graph(pd.read_csv(io.StringIO(text), index_col=index))) == edges
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (",a,b,c\na,0,1,1\nb,1,0,1\n", "cut off"),
+        (",a,b,c\na,0,1,1\nb,1,0,1\nc,1", "line 4: .*1 entries"),
+        (",a,b\na,0,NA\nb,1,0\n", "line 2: 'NA'"),
+        (",a,b,Total\na,0,2,2\nb,2,0,2\nTotal,2,2,4\n", "sums"),
+        (",a,b,c\na,0,1,-1\nb,1,0,1\nc,-1,1,0\n", "1 and -1"),
+        ("student,Art,Bio,Chem\nAl,1,0,1\nBo,0,1,1\n", "looks like a matrix"),
+        ("a b c\nb d e\nc f g\n", "also in another"),
+        ("1 Ann\n2 Bob\n3 Cy\n1 2\n2 3\n", "not vertices and their labels"),
+        ('source,target,note\n1,2,"hi\n2,3,bye"\n3,4,x\n', "line 2: .*another row"),
+        ("".join(f"a{i} a{i + 1}\n" for i in range(300)) + "New York a1\n", "line 301: the row has 3 cells"),
+    ],
+    ids=lambda value: ascii(value[:30]),
+)
+def test_tables_that_are_neither_an_edge_list_nor_a_whole_matrix(read, content, cause):
+    with pytest.raises(FormatError, match=cause):
+        read(content)
+
+
+@pytest.mark.parametrize("write", [nx.write_graphml, nx.write_gml, nx.write_pajek])
+def test_formats_that_networkx_reads(tmp_path, monkeypatch, write):
+    theirs = nx.relabel_nodes(TRIANGLE_AND_ONE, "exam {}".format)
+    write(theirs, path := tmp_path / "graph")
+    (graph,) = read_graphs(path)
+    assert (graph, graph.names) == (as_graph(theirs), list(theirs))
+    monkeypatch.setitem(sys.modules, "networkx", None)
+    with pytest.raises(FormatError, match="pip install networkx"):
+        read_graph(path)
+
+
+def test_pajek_need_not_list_its_vertices(edges_of):
+    assert edges_of("% remark\n*Vertices 4\n*Arcs\n1 2 1\n\n*Edges\n2 3\n") == {"1-2", "2-3"}
