@@ -20,7 +20,8 @@ from planted.search.coloring.weighted import by_weighted_search
 _FIRMEST = 1000  # Of a certain vertex, in the weighted search's count of times queued.
 _REPAIR_WORK = 100  # For each edge: about ten sweeps.
 _LEAST_REPAIR_WORK = 10 * SHORTEST_STEP
-_MOST_CONFLICTS = 0.1  # Of the vertices. Beliefs that leave more have found no coloring.
+_MOST_CONFLICTS = 0.1  # Of the vertices. A planted coloring leaves a few percent at most, and noise about 40%.
+_STARTS = 4  # Within a few percent of the threshold, about one start in twenty freezes.
 _REINFORCEMENT = (0.5,) * 10 + (0.9,) * 10 + (0.99,) * 10  # The memory of each sweep that forces the unsure to choose.
 
 
@@ -41,6 +42,11 @@ def _rounded(graph: Graph, messages: Messages) -> Array:
     return labels
 
 
+def _froze(labels: Array) -> bool:
+    """Whether the beliefs have settled on something that is nowhere near a coloring."""
+    return bool(np.mean(labels < 0) > _MOST_CONFLICTS)
+
+
 def _repaired(question: Question, firmness: Array) -> Steps[Array]:
     """A proper coloring, or the question's start if the search does not find one soon."""
     search = by_weighted_search(question, firmness)
@@ -59,7 +65,7 @@ def _with_colors(graph: Graph, q: int, budget: Budget, key: int) -> Steps[Array 
     if messages is None:
         return None
     labels = _rounded(graph, messages)
-    if np.mean(labels < 0) > _MOST_CONFLICTS:
+    if _froze(labels):
         return labels
     doubt = 1 - np.take_along_axis(messages.beliefs, labels[:, None], axis=1)[:, 0]
     firmness, no_clique = 1 / (doubt + 1 / _FIRMEST), np.empty(0, np.int64)
@@ -73,11 +79,17 @@ def _with_colors(graph: Graph, q: int, budget: Budget, key: int) -> Steps[Array 
 
 def partial_belief_coloring(graph: Graph, q: int | None, budget: Budget, key: int) -> Steps[Array | None]:
     """As `belief_coloring`, but if conflicts remain, one end of each is left uncolored, with the label −1."""
+    counts = [q] if q is not None else list((yield from color_counts(graph, budget, key)))
     labels = None
-    for colors in [q] if q is not None else (yield from color_counts(graph, budget, key)):
-        labels = yield from _with_colors(graph, colors, budget, derive(key, "beliefs", colors))
-        if labels is not None and labels.min() >= 0:
+    for start in range(_STARTS):
+        for colors in counts:
+            labels = yield from _with_colors(graph, colors, budget, derive(key, "beliefs", colors, start))
+            if labels is not None and labels.min() >= 0:
+                return labels
+        if labels is None or not _froze(labels):
             break
+        if start == 0 and q is not None and q not in (yield from color_counts(graph, budget, key)):
+            break  # Beliefs also freeze where nothing is planted.
     return labels
 
 

@@ -25,7 +25,7 @@ _STANDS_OUT = 3  # Times the length that noise would have.
 _OVERGROWN = 1000  # Likewise. By then a coloring would have drowned the rest.
 _KEEPS_SIGN, _CLEAR = 0.5, 1.1  # The cosine, and the mean growth, of a part that is plainly no coloring.
 _FEWEST_ROUNDS = 4
-_SLACK = 0.2  # An estimate of q this near to a whole number is taken for it.
+_SLACK = 0.2  # The error of an estimate of q.
 
 
 @kernel
@@ -83,7 +83,7 @@ class _Iteration:
 def _near(estimate: float, n: int) -> range:
     """The counts that fit an estimate. It comes from the largest class, which by chance may be well above n/q."""
     highest = 1 + (estimate - 1) * (1 + 2 * math.sqrt(estimate / n))
-    return range(max(2, math.floor(estimate + _SLACK)), math.ceil(highest - _SLACK) + 1)
+    return range(max(2, round(estimate)), math.ceil(highest - _SLACK) + 1)
 
 
 def color_counts(graph: Graph, budget: Budget, key: int) -> Steps[range]:
