@@ -1,5 +1,7 @@
-"""Exact counts of maps: the ways to send a small shape's vertices to a graph's, not always to distinct ones, so that
-edges go to edges. Every count of copies, signed or not, is a polynomial in these."""
+"""Exact counts of maps, or homomorphisms: every count of copies, signed or not, is a polynomial in them.
+
+A map sends a small shape's vertices to a graph's, not always to distinct ones, so that edges go to edges.
+"""
 
 import weakref
 from collections.abc import Callable
@@ -10,16 +12,13 @@ import numpy as np
 
 from planted.counts import walks
 from planted.counts.four_cliques import four_clique_work, four_cliques
-from planted.counts.pieces import exact_dot
+from planted.counts.pieces import Unfinished, exact_dot
 from planted.counts.products import neighbor_sums
 from planted.counts.sparse import OPERATIONS_PER_STEP, Ranked
 from planted.graph import Graph
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
 from planted.shapes import Shape, as_shape
-
-BICLIQUE = "ax ay az bx by bz"
-"""The edges of K2,3."""
 
 
 @dataclass
@@ -80,6 +79,8 @@ class Census:
         return self._known.onward
 
     def _short(self) -> walks.ShortWalks:
+        if self._known.short is None and self._budget.exhausted:
+            raise Unfinished
         if self._known.short is None and self._graph.sparse:
             self._known.short = self._ranked().short_walks(self._onward(), self._budget)
         elif self._known.short is None:
@@ -110,7 +111,10 @@ class Census:
 
 @cache
 def _formulas() -> dict[Shape, Callable[[Census], int]]:
-    """A tree or a triangle with tails is a product, at one vertex, of the walks that start there."""
+    """A tree or a triangle with tails is a product, at one vertex, of the walks that start there.
+
+    Each key lists a shape's edges.
+    """
     formulas: dict[str, Callable[[Census], int]] = {
         "ab": lambda c: exact_dot(c._degrees),
         "ab ac": lambda c: exact_dot(*[c._degrees] * 2),
@@ -131,6 +135,6 @@ def _formulas() -> dict[Shape, Callable[[Census], int]]:
         "ab bc cd da ac bd": lambda c: 24 * c._four_cliques(),
         "ab bc cd de ea": lambda c: c._closed_walks(5),
         "ab bc cd de ef fa": lambda c: c._closed_walks(6),
-        BICLIQUE: lambda c: c._third_powers(),
+        "ac ad ae bc bd be": lambda c: c._third_powers(),
     }
     return {as_shape(edges.split()): formula for edges, formula in formulas.items()}

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cache
 from itertools import combinations
 
-from planted.counts.census import BICLIQUE, Census
+from planted.counts.census import Census
 from planted.counts.sparse import OPERATIONS_PER_STEP
 from planted.graph import Graph, GraphLike, as_graph
 from planted.runtime.budget import Budget, Progress
@@ -21,21 +21,10 @@ _LEAST_CHANCE = 1e-15
 _MOST_STEPS, _MOST_STEPS_PER_EDGE = 1e11, 1e4
 
 
-@cache
-def _countable() -> dict[str, Shape]:
-    return {name: as_shape(BICLIQUE.split() if name == "K2,3" else name) for name in COUNTABLE}
-
-
-def name_of(shape: Shape) -> str:
-    """The name in `COUNTABLE` of a countable shape."""
-    return next(name for name, known in _countable().items() if known == shape)
-
-
 def countable_shape(shape: ShapeLike) -> Shape:
     """`shape` as a `Shape`; ValueError unless it is one of those that can be counted."""
-    found = _countable().get(shape) if isinstance(shape, str) else None
     try:
-        if (found := found or as_shape(shape)) in _countable().values():
+        if (found := as_shape(shape)).name in COUNTABLE:
             return found
     except ValueError:
         if not isinstance(shape, str):
@@ -103,7 +92,7 @@ def count_within_budget(graph: Graph, shape: Shape, p: float | Fraction, budget:
 
 def count_work(graph: Graph, shape: Shape, budget: Budget) -> float:
     """Roughly, the vector operations that counting `shape` takes. For K4 it is closer once triangles are counted."""
-    return Census(graph, budget).work(name_of(shape))
+    return Census(graph, budget).work(shape.name)
 
 
 def check_cost(graph: Graph, shape: Shape, budget: Budget) -> None:
@@ -111,7 +100,7 @@ def check_cost(graph: Graph, shape: Shape, budget: Budget) -> None:
     steps = count_work(graph, shape, budget) / OPERATIONS_PER_STEP if graph.sparse else 0
     if steps > max(_MOST_STEPS, _MOST_STEPS_PER_EDGE * graph.edge_count):
         raise ValueError(
-            f"counting the {name_of(shape)} would take about {steps:.0e} steps for {graph.edge_count:,} edges, because "
+            f"counting the {shape.name} would take about {steps:.0e} steps for {graph.edge_count:,} edges, because "
             f"of all the paths through vertices of high degree (up to {graph.degrees().max():,})"
         )
 

@@ -15,12 +15,14 @@ from planted.counts.walks import ShortWalks
 from planted.graph import Graph
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array, kernel
+from planted.runtime.memory import require_memory
 
 OPERATIONS_PER_STEP = 10
 """A step along an edge, to a scattered place in memory, takes about as long as this many vector operations."""
 
 _STEPS_PER_PIECE = 1 << 21
 _STEPS_PER_LIST = 8  # Starting on a list misses the cache.
+_BYTES_PER_EDGE, _BYTES_PER_VERTEX = 16, 100
 _LIMB = 61
 
 
@@ -210,6 +212,8 @@ class Ranked:
     """A graph's lists, renumbered by rising degree, with the passes over them and the steps that each takes."""
 
     def __init__(self, graph: Graph, budget: Budget) -> None:
+        size = _BYTES_PER_EDGE * graph.edge_count + (_BYTES_PER_VERTEX + 24 * budget.workers) * graph.n
+        require_memory(size, f"counting shapes among {graph.edge_count:,} edges")
         self.n, self.order = graph.n, np.argsort(graph.degrees(), kind="stable")
         self.starts, self.ends = graph.subgraph(self.order, budget).neighbor_lists()
         self.splits, arrivals = np.empty(self.n, np.int64), np.zeros(self.n, np.int64)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from planted.counts.pieces import Unfinished
-from planted.counts.signed import check_center, check_cost, count_within_budget, count_work, countable_shape, name_of
+from planted.counts.signed import check_center, check_cost, count_within_budget, count_work, countable_shape
 from planted.counts.spectrum import extreme_eigenvalues_estimate, spectrum_work
 from planted.detection import tails
 from planted.detection.bethe import LEAST_BRANCHING, BetheHessian, branching
@@ -105,7 +105,9 @@ class _Battery(Findings):
         if graph.density <= _BETHE_DENSITY and (graph.sparse or spectrum_work(graph) <= self.shared_work):
             self.test_bethe()
         self.test_spectrum()
-        for name in sorted(lone, key=lambda name: count_work(graph, countable_shape(name), budget)):
+        if not budget.exhausted:
+            lone.sort(key=lambda name: count_work(graph, countable_shape(name), budget))
+        for name in lone:
             self.test_shape(name, at_any_cost=budget.timed)
 
     def wants_degrees(self) -> bool:
@@ -172,8 +174,9 @@ def detect(
         Test exactly these shapes, whatever they cost, and no eigenvalue. Choose them before looking at the graph.
     null : str
         What counts as random. ``"gnp"`` is G(n, p). ``"degrees"`` is a random graph in which each vertex keeps its
-        degree, of which 10 to 30 are drawn. ``"auto"`` is G(n, p), followed by the other in `given_degrees` if p is
-        fitted, the density is below 1/4, and the degrees alone rule G(n, p) out, as in most real networks.
+        degree and hubs meet as often; 10 to 30 are drawn. ``"auto"`` is G(n, p), followed by the other in
+        `given_degrees` if p is fitted, the density is below 1/4, and the degrees alone rule G(n, p) out, as they do in
+        most real networks.
     rng : seed
         For the eigenvalue estimates and the graphs that are drawn.
     workers, progress : optional
@@ -197,7 +200,7 @@ def detect(
         if null == "degrees":
             raise ValueError("the degrees null takes no p: the degrees fix the number of edges")
     given = [shapes] if isinstance(shapes, str | Shape) else shapes
-    names = None if given is None else list(dict.fromkeys(name_of(countable_shape(shape)) for shape in given))
+    names = None if given is None else list(dict.fromkeys(countable_shape(shape).name for shape in given))
     with Budget(time_limit=time_limit, workers=workers, progress=progress).interruptible() as budget:
         for name in names if names and not budget.timed else ():
             check_cost(graph, countable_shape(name), budget)
