@@ -15,7 +15,6 @@ from .detection import separation as separation
 from .detection import signed_count as signed_count
 from .experiments import reproduce as reproduce
 from .experiments import sweep as sweep
-from .finder import find_cliques as find_cliques
 from .formats import read_graph as read_graph
 from .formats import read_graphs as read_graphs
 from .formats import read_solution as read_solution
@@ -23,6 +22,7 @@ from .formats import write_graph as write_graph
 from .formats import write_solution as write_solution
 from .graph import Graph as Graph
 from .lowdegree import advantage_squared as advantage_squared
+from .lowdegree import mmse as mmse
 from .lowdegree import quietest_planting as quietest_planting
 from .lowdegree import threshold as threshold
 from .models import BlockModel as BlockModel
@@ -36,11 +36,12 @@ from .models import PlantedClique as PlantedClique
 from .models import PlantedColoring as PlantedColoring
 from .models import QuietColoring as QuietColoring
 from .models import WhitenedColoring as WhitenedColoring
-from .recovery import recover as recover
-from .refutation import clique_bound as clique_bound
 from .refutation import lovasz_theta as lovasz_theta
-from .refutation import lower_bound as lower_bound
-from .solver import solve as solve
+from .solving import clique_bound as clique_bound
+from .solving import find_cliques as find_cliques
+from .solving import lower_bound as lower_bound
+from .solving import recover as recover
+from .solving import solve as solve
 from .verification import verify as verify
 
 __version__: str

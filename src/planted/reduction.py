@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from planted.checker.solutions import check_sets
-from planted.finder import find_cliques
 from planted.graph import Graph, GraphLike, as_graph, bits
 from planted.graph.partitions import classes_of
 from planted.models import ErdosRenyi
 from planted.runtime.arguments import as_integer
 from planted.runtime.jit import Array
 from planted.runtime.streams import Seed, as_key, derive, generator
+from planted.solving import find_cliques
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,8 +12,9 @@ from planted.checker import check_certificate
 from planted.checker.certificates import make_certificate
 from planted.checker.proofs import matrices
 from planted.graph import Graph
-from planted.refutation import METHODS, clique_bound, lower_bound
 from planted.runtime.budget import Budget
+from planted.solving import clique_bound, lower_bound
+from planted.solving.coloring_methods import BOUNDS as METHODS
 
 GRAPH = random_graph(12, 0.55, 3)
 CASES = [(method, upper, flag) for method in METHODS[1:] for upper in (False, True) for flag in (False, True)]

@@ -5,8 +5,9 @@ import pytest
 from oracles import chromatic_number
 from refutation_oracles import heaviest_independent_set, random_graph
 
-from planted.checker.colorings import search_colorings
+from planted.checker.fields import Fields
 from planted.checker.heavy_sets import MAX_WEIGHT, HeavySearch
+from planted.checker.proofs.branch import Branch
 from planted.graph import Graph
 from planted.runtime.budget import Budget
 
@@ -69,7 +70,9 @@ def test_heavy_search_that_is_cut_short_proves_nothing():
 
 
 def colorings(graph, colors, first=0, budget=None, work_limit=math.inf):
-    return search_colorings(graph, colors, first, budget or Budget(), work_limit, lambda: None)
+    return Branch(graph, Fields({"colors": colors, "first": first}, "a proof"), False).check(
+        budget or Budget(), work_limit=work_limit
+    )
 
 
 @pytest.mark.parametrize("seed", range(40))

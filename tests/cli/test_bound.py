@@ -17,7 +17,7 @@ def pentagon(cli):
 @pytest.mark.parametrize(
     ("options", "status", "expected"),
     [
-        ([], 0, {"lower_bound": 3, "method": "branch", "stopped_by": "optimal"}),
+        ([], 0, {"lower_bound": 3, "method": "cones", "stopped_by": "optimal"}),
         (["-q", 2, "--method", "theta"], 0, {"lower_bound": 3, "method": "theta", "answer": "NO"}),
         (["-q", 3], 1, {"lower_bound": 3, "answer": "MAYBE", "refuted": False}),
         (["-q", 1, "--method", "trace", "-m", 2], 0, {"m": 2, "f_estimate": pytest.approx(100 / 256)}),

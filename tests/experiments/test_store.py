@@ -91,7 +91,7 @@ def test_a_method_that_keeps_its_own_time_is_not_broken_off(monkeypatch):
         time.sleep(1.3)
         return recover(*arguments, **settings)
 
-    monkeypatch.setattr("planted.recovery.recover", loading)
+    monkeypatch.setattr("planted.solving.recover", loading)
     [row] = planted.sweep(RECOVER | {"time_limit": 0.01}, executor=InPlace()).rows()
     assert (row["status"], row["valid"]) == ("timeout", True)
 

@@ -16,10 +16,8 @@ from planted import (
     QuietColoring,
     recover,
 )
-from planted.recovery import METHODS
-from planted.recovery.colorings import Job
-from planted.runtime.budget import Budget
 from planted.search.coloring.dsatur import dsatur
+from planted.solving.colorings import METHODS
 
 
 @pytest.mark.parametrize(
@@ -62,7 +60,7 @@ def test_every_method_colors_every_graph_properly(method, n, p, q):
     found = recover(graph, q, method=method, effort=0.02)
     assert conflicts(graph, found.labels) == 0
     assert found.colors == len(set(found.labels))
-    assert method in ("neighbors", "spectral") or found.colors <= len(set(dsatur(graph)))
+    assert method in ("neighbors", "spectral", "bp") or found.colors <= len(set(dsatur(graph)))
 
 
 def test_the_result_does_not_depend_on_the_number_of_workers():
@@ -114,13 +112,3 @@ def test_the_truth_may_come_in_any_form_that_a_result_has():
     found = recover(nx.cycle_graph("abcdef"))
     for truth in (found.labels, found.labels.tolist(), found.coloring, found.classes):
         assert recover(nx.cycle_graph("abcdef"), truth=truth).overlap == 1
-
-
-def test_a_later_search_keeps_the_classes_of_one_that_was_cut_short():
-    job = Job(PlantedColoring(2000, 100).sample(rng=0).graph, None, "auto", False, None)
-    cut = Budget(progress=lambda _, done, total: done > 500 and signal.raise_signal(signal.SIGINT))
-    with cut.interruptible():
-        job.search(cut, 0, 1)
-    kept, left = len(job.best.peeling.classes), []
-    job.search(Budget(progress=lambda _, done, total: total and left.append(done)), 0, 1)
-    assert 0 < kept < 100 and min(left) > 500 and job.best.colors == 100

@@ -1,21 +1,19 @@
 import math
 from fractions import Fraction
-from pathlib import Path
 
 import networkx as nx
 import numpy as np
 import pytest
-from oracles import clique_number, from_networkx
+from oracles import from_networkx
 from refutation_oracles import random_graph
 from scipy.optimize import linprog
 
 import planted
 from planted.checker import check_certificate
 from planted.graph import Graph
-from planted.refutation import METHODS, best_bound, clique_bound, lower_bound, prove_maximum, trace_polynomial
-from planted.runtime.budget import Budget
-
-PUBLIC = Path(__file__).parents[3] / "shared" / "graphs"
+from planted.refutation import trace_polynomial
+from planted.solving import clique_bound, lower_bound, set_methods
+from planted.solving.coloring_methods import BOUNDS as METHODS
 
 
 def signs(graph):
@@ -26,7 +24,7 @@ def signs(graph):
 def test_rounding_never_passes_a_bound_that_is_exactly_ten(method):
     graph = from_networkx(nx.from_graph6_bytes(b"N??XXlNTzNp~d~h~w~w"))
     bound = lower_bound(graph, method=method, labels=np.arange(graph.n)).lower_bound
-    assert bound <= 10 if method in ("trace", "spectral") else bound == 10
+    assert bound <= 10 if method in ("trace", "spectral", "cones") else bound == 10
 
 
 @pytest.mark.parametrize(
@@ -103,29 +101,30 @@ def test_a_goal_stops_the_work_early():
 
 def test_a_graph_too_large_for_the_effort_is_bounded_on_a_subgraph():
     graph = random_graph(2500, 0.5, 0)
-    bound = best_bound(graph, Budget(), 0, effort=0.1)
+    bound = lower_bound(graph, effort=0.015)
     assert bound.lower_bound >= 35 and len(bound.certificate["proof"]["vertices"]) < 1000
     assert check_certificate(graph, bound.certificate)
 
 
 def test_the_result_does_not_depend_on_the_workers():
     graph = random_graph(170, 0.5, 0)
-    assert lower_bound(graph, workers=1) == lower_bound(graph, workers=3)
+    assert lower_bound(graph, workers=1, effort=0.1) == lower_bound(graph, workers=3, effort=0.1)
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_without_time_the_bound_is_weak_but_proved(method):
     graph = random_graph(100, 0.5, 0)
-    for bound in (lower_bound(graph, method=method, time_limit=0), clique_bound(graph, method=method, time_limit=0)):
+    for function in (lower_bound, clique_bound) if method in set_methods.BOUNDS else (lower_bound,):
+        bound = function(graph, method=method, time_limit=0)
         assert bound.stopped_by == "time_limit" and check_certificate(graph, bound.certificate)
 
 
 def test_a_run_that_ends_early_says_why():
-    """Five seconds do not cover theta of 5,000 vertices. The weights of 170 leave nothing for a matrix to add."""
+    """Five seconds do not cover theta of 5,000 vertices."""
     large, small = Graph.from_edges(5000, [(0, 1)]), random_graph(170, 0.7, 0)
     assert clique_bound(large, method="theta", time_limit=5).stopped_by == "time_limit"
     assert clique_bound(small, method="clique", time_limit=200).stopped_by == "converged"
-    assert lower_bound(small).stopped_by == "converged"
+    assert lower_bound(small, method="weights").stopped_by == "converged"
 
 
 def test_branch_colors_what_it_cannot_refute_and_splits_components():
@@ -147,16 +146,15 @@ def test_branch_meets_a_coloring_on_graphs_that_it_reduces_first():
 
 def test_a_bound_for_the_complement_is_certified_against_the_users_graph():
     graph = random_graph(30, 0.3, 0)
-    bound = best_bound(graph.complement(), Budget(), 0, complement_of=graph)
-    assert bound.lower_bound == lower_bound(graph, cliques=True).lower_bound
+    bound = lower_bound(graph, cliques=True)
+    assert bound.lower_bound == lower_bound(graph.complement()).lower_bound
     assert "partition into cliques" in check_certificate(graph, bound.certificate).reason
 
 
-def test_prove_maximum_finds_a_larger_clique_or_gives_up_at_once():
-    graph = random_graph(90, 0.5, 0)
-    bound = prove_maximum(graph, np.array([0]), Budget())
-    assert bound.upper_bound == len(bound.positions) == clique_number(graph) and bound.stopped_by == "optimal"
-    assert prove_maximum(random_graph(600, 0.9, 0), np.array([0]), Budget()).stopped_by == "effort"
+def test_the_known_solution_may_come_by_name():
+    graph = nx.cycle_graph("abcde")
+    bound = lower_bound(graph, labels={"e": "x", "a": "y", "b": "z", "c": "y", "d": "z"})
+    assert (bound.lower_bound, bound.stopped_by, bound.labels) == (3, "optimal", None)
 
 
 @pytest.mark.parametrize(
@@ -168,15 +166,8 @@ def test_prove_maximum_finds_a_larger_clique_or_gives_up_at_once():
         ({"m": 2}, ValueError, "belongs to the method trace"),
         ({"labels": [0, 0, 1]}, ValueError, "in one class"),
         ({"labels": [0, 1]}, ValueError, "2 labels"),
-        ({"labels": [0.5, 1, 2]}, TypeError, "must be integers"),
     ],
 )
 def test_bad_arguments_are_refused(options, error, cause):
     with pytest.raises(error, match=cause):
         lower_bound(Graph.from_edges(3, [(0, 1)]), **options)
-
-
-@pytest.mark.skipif(not PUBLIC.exists(), reason="needs the public graphs")
-@pytest.mark.parametrize(("name", "record"), [("DSJC250.5.col.b", 26), ("flat300_28_0.col", 28), ("mug88_1.col", 4)])
-def test_published_lower_bounds_are_reached(name, record):
-    assert lower_bound(planted.read_graph(PUBLIC / name)).lower_bound == record

@@ -3,7 +3,8 @@ import pytest
 from refutation_oracles import small_graphs
 
 from planted.graph import Graph
-from planted.refutation import METHODS, clique_bound, lower_bound
+from planted.solving import clique_bound, lower_bound, set_methods
+from planted.solving.coloring_methods import BOUNDS as METHODS
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -11,10 +12,10 @@ def test_no_method_passes_the_chromatic_number_of_any_small_graph(method):
     for graph, colors, _ in small_graphs():
         # A poor coloring, so that the work cannot simply stop at the right answer.
         bound = lower_bound(graph, method=method, labels=np.arange(graph.n)).lower_bound
-        assert bound == colors if method in ("auto", "branch") else bound <= colors
+        assert bound == colors if method in ("auto", "branch", "sat", "price") else bound <= colors
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", set_methods.BOUNDS)
 def test_no_method_passes_the_clique_number_of_any_small_graph(method):
     for graph, _, size in small_graphs():
         bound = clique_bound(graph, method=method).upper_bound

@@ -8,8 +8,7 @@ from oracles import from_networkx
 from refutation_oracles import random_graph
 from scipy import sparse
 
-from planted import PlantedClique
-from planted.refutation import lovasz_theta, lower_bound
+from planted import PlantedClique, lovasz_theta, lower_bound
 
 
 def theta_by_clarabel(graph):

@@ -1,5 +1,5 @@
-import os
 import signal
+import threading
 import time
 
 import numpy as np
@@ -31,11 +31,10 @@ def test_the_halt_flag_rises_at_the_time_limit():
     assert budget.stopped_by == "time_limit"
 
 
-def test_a_share_ends_first_and_a_ceiling_keeps_the_default_effort():
+def test_a_share_ends_first():
     budget = Budget(time_limit=1000)
     assert budget.share(0).exhausted and not budget.exhausted
     assert 249 < budget.share(0.25).seconds_left <= 250
-    assert not budget.as_ceiling().timed and 999 < budget.as_ceiling().seconds_left <= 1000
     assert Budget().share(0).seconds_left == np.inf
 
 
@@ -55,5 +54,17 @@ def test_bad_limits_are_refused(options):
         Budget(**options)
 
 
-def test_all_cores_are_used_by_default():
-    assert 1 <= Budget().workers <= os.cpu_count()
+def meet(budget, count):
+    """The threads that run `count` calls, none of which ends until all have begun."""
+    barrier = threading.Barrier(count, timeout=60)
+    return set(budget.map(lambda _: (barrier.wait(), threading.get_ident())[1], range(count)))
+
+
+def test_all_cores_are_used_by_default(monkeypatch):
+    monkeypatch.setattr("planted.runtime.budget.available_workers", lambda: 5)
+    assert len(meet(Budget(), 5)) == 5
+
+
+def test_idle_workers_join_a_nested_batch():
+    budget = Budget(workers=4)
+    assert [len(threads) for threads in budget.map(lambda _: meet(budget, 4), [0])] == [4]

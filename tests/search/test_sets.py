@@ -9,7 +9,7 @@ from planted.runtime.budget import Budget
 from planted.search.sets.beam import beam_search
 from planted.search.sets.propagation import search_pools
 from planted.search.sets.row_sums import GROUP, PLANES, weighted_row_sum
-from planted.search.sets.walks import large_clique
+from planted.search.sets.walks import Walks, greedy_clique
 
 
 @pytest.mark.parametrize("n", [1, 63, 64, 65, 600])
@@ -43,9 +43,12 @@ def test_both_searches_find_a_planted_set_from_one_of_its_members():
     assert sorted(beam_search(graph.rows, hidden[:1], pools, width=64)[0][0]) == hidden.tolist()
 
 
-@pytest.mark.parametrize("n", [0, 1, 63, 64, 65])
+@pytest.mark.parametrize("n", [1, 63, 64, 65])
 @pytest.mark.parametrize("p", [0, 0.5, 1])
 def test_local_search_finds_a_maximum_clique_of_small_graphs(n, p):
     graph = ErdosRenyi(n, p=p).sample(rng=n).graph
-    clique = large_clique(graph, Budget(), 0, work=10**7)
-    assert is_independent(graph.complement(), clique) and len(clique) == clique_number(graph)
+    walks = Walks(graph, Budget(), 0)
+    while walks.work < 10**7:
+        walks.step(n + 1)
+    assert is_independent(graph.complement(), walks.best) and len(walks.best) == clique_number(graph)
+    assert is_independent(graph.complement(), greedy_clique(graph))

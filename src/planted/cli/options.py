@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 import click
@@ -15,21 +14,26 @@ class OutputPath(click.Path):
         super().__init__(dir_okay=False, writable=True, allow_dash=True)
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        folder = Path(value).parent
-        if value != "-" and not Path(value).exists() and not (folder.is_dir() and os.access(folder, os.W_OK)):
-            self.fail(f"cannot write {value}: {folder} is not a writable folder", param, ctx)
+        from planted.runtime.files import check_writable
+
+        try:
+            check_writable(value)
+        except OSError as error:
+            self.fail(f"cannot write {value}: {error.strerror}", param, ctx)
         return super().convert(value, param, ctx)
 
 
 def check_files(*, inputs: Iterable[str | None], outputs: Iterable[str | None], as_json: bool) -> None:
     """Refuse outputs that would overwrite an input or each other, or share stdout with JSON."""
+    from planted.runtime.files import is_stdout
+
     taken = {os.path.realpath(path) for path in inputs if path and path != "-"} | ({"-"} if as_json else set())
     for path in filter(None, outputs):
-        place = path if path == "-" else os.path.realpath(path)
+        place = "-" if is_stdout(path) else os.path.realpath(path)
         if place in taken:
             raise click.UsageError(
                 "only one output can go to stdout"
-                if path == "-"
+                if place == "-"
                 else f"{path} is named twice, and would be overwritten"
             )
         taken.add(place)

@@ -3,8 +3,10 @@
 from collections.abc import Hashable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
+from planted.cli.results import timeline
+
 if TYPE_CHECKING:
-    from planted.solver import Solution
+    from planted.solving import Solution
 
 STOPS = {
     "goal": "the goal was reached",
@@ -14,7 +16,7 @@ STOPS = {
     "effort": "the default effort was spent (--time-limit gives it longer)",
     "finished": "the method ran to its end",
     "time_limit": "the time limit",
-    "interrupt": "Ctrl-C",
+    "interrupt": "Ctrl-C, or a signal to end",
 }
 
 
@@ -26,7 +28,8 @@ def listing(names: Sequence[Hashable], limit: int = 12) -> str:
 def as_record(solution: "Solution") -> dict[str, Any]:
     """The fields of ``--json``."""
     fields = "colors lower_bound optimal cliques bound_method found_by planted stopped_by overlap movable"
-    record = {name: getattr(solution, name) for name in fields.split()} | {"labels": solution.labels.tolist()}
+    record = {name: getattr(solution, name) for name in fields.split()} | timeline(solution)
+    record["labels"] = solution.labels.tolist()
     return record if isinstance(solution.names, range) else record | {"names": list(solution.names)}
 
 
@@ -41,16 +44,16 @@ def class_lines(solution: "Solution") -> Iterator[str]:
 def as_lines(solution: "Solution") -> list[str]:
     """The summary for people."""
     noun = "cliques" if solution.cliques else "colors"
-    movable = f"{len(solution.movable):,} ({listing(solution.movable)}): the graph does not determine their classes"
     rows = {
         noun: f"{solution.colors}, checked" + (": optimal" if solution.optimal else ""),
         "lower bound": f"{solution.lower_bound}, proved by {solution.bound_method}",
         "found by": solution.found_by,
-        "planted": "so it looks: G(n, p) has no such classes by chance"
-        if solution.planted
-        else "no planting was found",
-        "movable": movable if solution.movable else "none: no vertex fits another class",
-        "overlap": None if solution.overlap is None else f"{solution.overlap:.4f} with the truth",
-        "stopped by": STOPS[solution.stopped_by],
     }
-    return [f"{name:<12} {text}" for name, text in rows.items() if text]
+    if solution.planted:
+        rows["planted"] = "probably: a random graph of this density has no such classes"
+    if solution.movable and (solution.planted or solution.overlap is not None):  # Else no class is the true one.
+        rows["movable"] = f"{len(solution.movable):,} ({listing(solution.movable)}): each also fits another class"
+    if solution.overlap is not None:
+        rows["overlap"] = f"{solution.overlap:.4f} with the truth"
+    rows["stopped by"] = STOPS[solution.stopped_by]
+    return [f"{name:<12} {text}" for name, text in rows.items()]

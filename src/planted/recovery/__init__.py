@@ -1,6 +1,1 @@
-"""Recovering planted colorings and cliques."""
-
-from planted.recovery.colorings import Recovery, recover
-from planted.recovery.methods import METHODS
-
-__all__ = ["METHODS", "Recovery", "recover"]
+"""Finding planted classes, and judging whether chance explains them."""

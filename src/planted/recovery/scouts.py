@@ -1,57 +1,43 @@
-"""Ways to look for large independent sets in what remains of a graph. Peeling sends out whichever has been paying."""
+"""Scouts: searches for large independent sets among the vertices that peeling has left. Each is a task."""
 
 from abc import ABC, abstractmethod
-from functools import cached_property
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from planted.counts.codegrees import common_neighbor_counts
 from planted.graph import Graph, bits
+from planted.recovery.peeling import Judged, Peeling
 from planted.recovery.remainder import Remainder, non_neighbors
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
-from planted.search.sets.beam import AFFINITY_UNIT, beam_search
+from planted.runtime.streams import generator
+from planted.runtime.tasks import Need, Proposal, Task, Turns
+from planted.search.sets.beam import AFFINITY_UNIT, Leak, beam_search
 from planted.search.sets.propagation import search_pools
 
-# By depth: the partners tried for each pivot, and the promise. Two pivots find the most near the limit of reach.
-_FAN_OUTS = {1: 1, 2: 12, 3: 8}
-_PROMISES = {1: 0.15, 2: 1.0, 3: 0.15}
+_FAN_OUTS = {1: 1, 2: 12, 3: 8}  # By the number of pivots: the partners tried for each.
 _BEAM_SEEDS = 32
-_WIDEST_BEAM = 4096
+_NARROWEST_BEAM, _WIDEST_BEAM = 128, 4096
+_MOST_TRIPS = 256  # In one step.
+_DEGREE_NOISE = 3  # Degrees within this of each other are tried in an order that the seed decides.
+_FIELD = 20  # Bits for a vertex or a degree in a packed rank. A bit matrix has fewer than 2^18 vertices.
 
 
 class Scout(ABC):
-    """A search that starts from a few pivots, the least tried and least connected first.
-
-    Attributes
-    ----------
-    work, finds : float
-        Its recent cost and success.
-    drought : float
-        The work it has done since it last found a class.
-    """
+    """A search that makes trips from a few pivots, the least tried and least connected first."""
 
     name: str
-    promise: float
-    """The finds that it is credited with in advance, which set its share of the work while nothing turns up."""
     pivots_per_trip = 1
     judges_profiles = False
     """Whether its sets may stand out by `profile_surprise`, and not only by size."""
 
-    def __init__(self, n: int) -> None:
-        self.work = self.finds = self.drought = 0.0
-        self._tries = np.zeros(n, np.int64)
-
-    def plan(self, remainder: Remainder, trips: int) -> list[tuple[Array, int]]:
-        """The pivots of the next trips, as rows, each with how often its first pivot was tried before."""
-        rows = bits.members(remainder.alive)
-        tries = self._tries[remainder.origin[rows]]
-        rank = (tries << 40) + (remainder.degrees[rows] << 20) + np.arange(len(rows))
-        wanted = min(len(rows), trips * self.pivots_per_trip)
-        chosen = np.sort(np.partition(rank, wanted - 1)[:wanted]) & (1 << 20) - 1
-        self._tries[remainder.origin[rows[chosen]]] += 1
-        groups = [chosen[i::trips] for i in range(min(trips, wanted))]
-        return [(rows[group], int(tries[group[0]])) for group in groups]
+    def __init__(self, peeling: Peeling, task: Task) -> None:
+        self._peeling, self._task, self._budget = peeling, task, peeling.budget
+        self._tries = np.zeros(peeling.graph.n, np.int64)
+        self._noise = generator(task.key).integers(_DEGREE_NOISE, size=peeling.graph.n)
+        self._drought = 0.0  # Its work since it last found a set that could be a class.
 
     @abstractmethod
     def trip_cost(self, size: int) -> float:
@@ -60,6 +46,43 @@ class Scout(ABC):
     @abstractmethod
     def explore(self, remainder: Remainder, pivots: Array, tried: int) -> tuple[list[Array], int]:
         """Make one trip, on any thread. Return independent sets of rows, and the work done."""
+
+    def _plan(self, remainder: Remainder, trips: int) -> list[tuple[Array, int]]:
+        """The pivots of the next trips, as rows, each with how often its first pivot was tried before."""
+        rows = bits.members(remainder.alive)
+        tries, degrees = self._tries[remainder.origin[rows]], remainder.degrees + self._noise[remainder.origin]
+        rank = (tries << 2 * _FIELD) + (degrees[rows] << _FIELD) + np.arange(len(rows))
+        wanted = min(len(rows), trips * self.pivots_per_trip)
+        chosen = np.sort(np.partition(rank, wanted - 1)[:wanted]) & (1 << _FIELD) - 1
+        self._tries[remainder.origin[rows[chosen]]] += 1
+        groups = [chosen[i::trips] for i in range(min(trips, wanted))]
+        return [(rows[group], int(tries[group[0]])) for group in groups]
+
+    def _trip(self, wanted: int, plan: tuple[Array, int]) -> tuple[list[Judged], int]:
+        peeling, remainder = self._peeling, self._peeling.remainder
+        if self._budget.exhausted:
+            return [], 0
+        sets, work = self.explore(remainder, *plan)
+        if len(sets[0]) >= wanted - 1 - wanted // 16:
+            sets[0], spent = remainder.refine(sets[0])
+            work += spent
+        work += self.judges_profiles * len(sets) * (30_000 + 10 * peeling.graph.n)
+        return [peeling.judge(remainder.origin[rows], by_profile=self.judges_profiles) for rows in sets], work
+
+    def run(self, harvest: Callable[[list[Judged], str, float], int]) -> Turns[None]:
+        """Make as many trips at a time as the task's credit covers, and propose what they find to `harvest`."""
+        peeling = self._peeling
+        while True:
+            yield Need(2 * self.trip_cost(peeling.left))
+            trips = self._task.credit / self.trip_cost(peeling.left)
+            if peeling.classes and self._drought == 0:  # More trips than this would find each class several times.
+                trips = min(trips, peeling.left / len(peeling.classes[-1]) / 2)
+            plans = self._plan(peeling.remainder, 2 * int(np.clip(trips, 2, _MOST_TRIPS) / 2))
+            reports = self._budget.map(partial(self._trip, peeling.wanted), plans)
+            judged = [found for sets, _ in reports for found in sets]
+            work = 100_000 + 20 * peeling.left + sum(spent for _, spent in reports)
+            self._drought = 0 if any(margin >= 0 for margin, _ in judged) else self._drought + work
+            yield Proposal(partial(harvest, judged, self.name, work), work)
 
 
 class PivotScout(Scout):
@@ -70,10 +93,9 @@ class PivotScout(Scout):
 
     name = "message passing"
 
-    def __init__(self, graph: Graph, depth: int, budget: Budget) -> None:
-        super().__init__(graph.n)
-        self._depth, self._share, self._budget = depth, 1 - graph.density, budget
-        self._fan_out, self.promise = _FAN_OUTS[depth], _PROMISES[depth]
+    def __init__(self, peeling: Peeling, task: Task, *, depth: int) -> None:
+        super().__init__(peeling, task)
+        self._depth, self._share, self._fan_out = depth, 1 - peeling.density, _FAN_OUTS[depth]
 
     def trip_cost(self, size: int) -> float:
         pool = size * self._share**self._depth
@@ -103,49 +125,14 @@ class PivotScout(Scout):
         return largest, work
 
 
-class Affinities:
-    """How many neighbors each pair shares beyond what their degrees predict, in standard deviations."""
-
-    def __init__(self, graph: Graph, budget: Budget) -> None:
-        self._graph, self._budget = graph, budget
-        self.cost = graph.n**2 * (3 + graph.n / 1000)
-
-    @cached_property
-    def matrix(self) -> Array:
-        n, p = self._graph.n, self._graph.density
-        excess = (self._graph.degrees() - n * p / 2).astype(np.float32) * np.float32(p)
-        out = np.empty((n, n), np.int8)
-
-        def fill(start: int, stop: int) -> None:
-            shared = common_neighbor_counts(self._graph, range(start, stop), self._budget).astype(np.float32)
-            shared -= excess[start:stop, None]
-            shared -= excess
-            shared *= np.float32(AFFINITY_UNIT / (np.sqrt(n) * p * (1 - p)))
-            out[start:stop] = np.rint(shared, out=shared).clip(-127, 127, out=shared)
-
-        self._budget.split(fill, n, grain=128)
-        return out
-
-
 class BeamScout(Scout):
-    """Beam search, wider the longer it goes without a find.
+    """Beam search, wider the longer it goes without a find."""
 
-    With `affinities` it also follows a leak: `sign` says whether classmates share more neighbors than others, or fewer.
-    """
-
+    name = "beam search"
     pivots_per_trip = _BEAM_SEEDS
 
-    def __init__(self, n: int, affinities: Affinities | None = None, sign: int = 0) -> None:
-        super().__init__(n)
-        self._affinities, self._sign = affinities, sign
-        self._leak: tuple[Array, Array, int] | None = None
-        self.name = "beam search" + (" on shared neighbors" if affinities else "")
-        self.judges_profiles = affinities is not None
-        self.promise = 0.25 if sign < 0 else 0.05
-        self.work = affinities.cost if affinities else 0
-
     def _width(self, size: int) -> int:
-        return int(np.clip(self.drought / 16 / self._state_cost(size), 128, _WIDEST_BEAM))
+        return int(np.clip(self._drought / 16 / self._state_cost(size), _NARROWEST_BEAM, _WIDEST_BEAM))
 
     @staticmethod
     def _state_cost(size: int) -> float:
@@ -154,12 +141,50 @@ class BeamScout(Scout):
     def trip_cost(self, size: int) -> float:
         return 200_000 + self._width(size) * self._state_cost(size)
 
-    def plan(self, remainder: Remainder, trips: int) -> list[tuple[Array, int]]:
-        if self._affinities:
-            self._leak = (self._affinities.matrix, remainder.origin, self._sign)
-        return super().plan(remainder, trips)
+    def _grow(self, remainder: Remainder, pivots: Array, leak: Leak | None) -> tuple[list[Array], int]:
+        pools = non_neighbors(remainder.rows, pivots, remainder.alive)
+        sets, work = beam_search(remainder.rows, pivots, pools, width=self._width(remainder.size), leak=leak)
+        return sets, work + 100_000
 
     def explore(self, remainder: Remainder, pivots: Array, tried: int) -> tuple[list[Array], int]:
-        pools = non_neighbors(remainder.rows, pivots, remainder.alive)
-        sets, work = beam_search(remainder.rows, pivots, pools, width=self._width(remainder.size), leak=self._leak)
-        return sets[: 4 if self._leak else 1], work + 100_000
+        sets, work = self._grow(remainder, pivots, None)
+        return sets[:1], work
+
+
+def _affinities(graph: Graph, budget: Budget) -> Array:
+    """How many neighbors each pair shares beyond what their degrees predict, in standard deviations."""
+    n, p = graph.n, graph.density
+    excess = (graph.degrees() - n * p / 2).astype(np.float32) * np.float32(p)
+    out = np.empty((n, n), np.int8)
+
+    def fill(start: int, stop: int) -> None:
+        shared = common_neighbor_counts(graph, range(start, stop), budget).astype(np.float32)
+        shared -= excess[start:stop, None]
+        shared -= excess
+        shared *= np.float32(AFFINITY_UNIT / (np.sqrt(n) * p * (1 - p)))
+        out[start:stop] = np.rint(shared, out=shared).clip(-127, 127, out=shared)
+
+    budget.split(fill, n, grain=128)
+    return out
+
+
+class LeakScout(BeamScout):
+    """Beam search that follows a leak: `sign` says whether classmates share more neighbors than others, or fewer."""
+
+    name = "beam search on shared neighbors"
+    judges_profiles = True
+
+    def __init__(self, peeling: Peeling, task: Task, *, sign: int) -> None:
+        super().__init__(peeling, task)
+        self._sign = sign
+
+    def run(self, harvest: Callable[[list[Judged], str, float], int]) -> Turns[None]:
+        graph = self._peeling.view
+        yield Need(work := graph.n**2 * (3 + graph.n / 1000))
+        self._affinities = _affinities(graph, self._budget)
+        yield work
+        yield from super().run(harvest)
+
+    def explore(self, remainder: Remainder, pivots: Array, tried: int) -> tuple[list[Array], int]:
+        sets, work = self._grow(remainder, pivots, (self._affinities, remainder.origin, self._sign))
+        return sets[:4], work  # A class may be smaller than the largest set, which only chance made larger.

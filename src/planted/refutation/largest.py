@@ -1,25 +1,39 @@
-"""Upper bounds on the independent sets by exhaustive search: methods ``weights`` and ``branch`` for ``bound -k``."""
+"""Upper bounds on the size of a clique or an independent set, by a partition and by exhaustive search."""
 
 import numpy as np
 
+from planted.engine.sets import SetState
 from planted.graph import bits
-from planted.refutation.attempt import Attempt
-from planted.refutation.fractional.weighted_graph import Weighing
+from planted.refutation.fractional.weighted_graph import WeightedGraph
 from planted.runtime.jit import Array
-from planted.runtime.streams import derive
-from planted.search.sets.walks import large_clique
+from planted.runtime.tasks import Need, Task, Turns, Until
+from planted.search.coloring.dsatur import dsatur
+from planted.search.sets.least_degree import greedy_clique_cover
+
+_WEAKER_SHARE = 0.7  # Of the work left. A bound that misses the target is not worth all of it.
 
 
-def find_set(attempt: Attempt, work: float) -> None:
-    """Make a large independent set the witness."""
-    attempt.spend(work)
-    key = derive(attempt.key, "set")
-    attempt.witness = large_clique(attempt.complement, attempt.budget, key, work=work, goal=attempt.bound)
+def by_partition(state: SetState, task: Task) -> Turns[bool]:
+    """Method ``clique``: a clique has at most one vertex of each color, and an independent set one of each clique."""
+    graph = state.graph
+    work = 50 * (graph.n + graph.edge_count) if graph.sparse else graph.n**2 / 4
+    yield Need(work)
+    labels = greedy_clique_cover(graph) if graph.sparse and not state.cliques else dsatur(state.joined)
+    yield from state.prove("clique", {"kind": "partition", "labels": labels.tolist()})
+    yield work
+    return True
 
 
-def _extended(attempt: Attempt, members: Array) -> Array:
-    """A maximal independent set that holds `members`: each vertex added leaves as many candidates as possible."""
-    rows, chosen = attempt.complement.rows, members.tolist()
+def by_degeneracy(state: SetState, task: Task, *, method: str = "degeneracy") -> Turns[bool]:
+    """Prove the target for the cliques of a sparse graph, once the search for them has ended."""
+    yield Until(lambda: state.searched)
+    yield from state.prove(method, {"kind": "degeneracy", "limit": state.target})
+    return state.proved
+
+
+def _extended(state: SetState, members: Array) -> Array:
+    """A maximal set that holds `members`: each vertex added leaves as many candidates as possible."""
+    rows, chosen = state.joined.rows, members.tolist()
     free = np.bitwise_and.reduce(rows[members])
     while (candidates := bits.members(free)).size:
         chosen.append(int(candidates[bits.count_within(rows[candidates], free).argmax()]))
@@ -27,23 +41,22 @@ def _extended(attempt: Attempt, members: Array) -> Array:
     return np.array(chosen)
 
 
-def _prove(weighing: Weighing, limit: int, cost: float, method: str) -> bool:
-    """Offer the proof of `limit`. Return whether a larger set turned up instead, and became the witness."""
-    if larger := weighing.prove(limit, cost, method):
-        weighing.attempt.witness = _extended(weighing.attempt, max(larger, key=len))
-    return bool(larger)
-
-
-def by_exhaustion(attempt: Attempt, method: str, *, or_weaker: bool = True) -> None:
-    """Prove the target if the effort covers it; else, with `or_weaker`, the least size that it does cover."""
-    weighing = Weighing.of(attempt, np.arange(attempt.graph.n))
-    limit = max(1, attempt.target)
-    while attempt.improves(limit) and not attempt.over:
-        if (cost := weighing.cost(limit)) <= attempt.left * (1 if limit == attempt.target else 0.7):
-            if not _prove(weighing, limit, cost, method):
-                return
-            limit = max(limit, attempt.target)
+def by_exhaustion(state: SetState, task: Task, *, method: str = "weights", or_weaker: bool = True) -> Turns[bool]:
+    """Prove the target if the work left covers it; else, with `or_weaker`, the least size that it does cover."""
+    whole = WeightedGraph(state, task, np.arange(state.graph.n), state.peeling.view, np.ones(state.graph.n, np.int64))
+    limit = 1
+    while state.improves(limit := max(limit, target := state.target)):
+        cost = yield from whole.cost(limit, task.left)
+        if limit < state.target:
+            continue
+        if cost <= task.left * (1 if limit == target else _WEAKER_SHARE):
+            yield Need(cost)
+            if limit >= state.target and (larger := (yield from whole.prove(limit, cost, method))):
+                yield state.found(_extended(state, max(larger, key=len)), "exhaustive search")
+            elif state.improves(limit) and limit >= state.target:
+                return False
         elif or_weaker:
             limit += 1 + limit // 16
         else:
-            return
+            yield Until(lambda: state.target > target)
+    return state.proved

@@ -2,7 +2,6 @@
 
 import copy
 import math
-import os
 import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -12,19 +11,16 @@ from typing import TypeAlias, TypeVar
 import numpy as np
 
 from planted.runtime.arguments import as_count
+from planted.runtime.cores import available_workers
 from planted.runtime.jit import running_seconds
 from planted.runtime.pool import spread
+from planted.runtime.signals import handling, in_main_thread
 
 Progress: TypeAlias = Callable[[str, float, float | None], None]
 """Called with a stage's description, the amount done, and the total if one is known."""
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
-
-
-def available_workers() -> int:
-    """The number of cores that this process may run on."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Budget:
@@ -38,6 +34,10 @@ class Budget:
         The number of threads.
     halt : numpy.ndarray
         A flag that `map` raises when the budget runs out. Long kernels poll it with `halted`.
+    signaled : bool
+        Whether it has taken a Ctrl-C, of which the caller must then be told.
+    headline : str
+        If set, progress shows this and not the stages, of which several may run at once.
     """
 
     def __init__(
@@ -49,14 +49,19 @@ class Budget:
         self.halt = np.zeros(1, np.uint8)
         self._started, self._time_limit = running_seconds(), time_limit
         self._deadline = math.inf if time_limit is None else self._started + time_limit
-        self._timed = time_limit is not None
+        self.headline, self.signaled = "", False
         self._progress = progress
         self._interrupted = threading.Event()
 
     @property
     def timed(self) -> bool:
         """Whether a time limit was given, in place of the default effort."""
-        return self._timed
+        return self._time_limit is not None
+
+    @property
+    def seconds(self) -> float:
+        """Seconds since the budget was made, compiling aside."""
+        return running_seconds() - self._started
 
     @property
     def seconds_left(self) -> float:
@@ -83,17 +88,16 @@ class Budget:
             part._deadline = self._deadline - (1 - fraction) * self.seconds_left
         return part
 
-    def as_ceiling(self) -> "Budget":
-        """A budget for a stage that keeps its default effort: the time limit can only cut it short."""
-        part = self.share(1)
-        part._timed = False
-        return part
+    def reserve(self, seconds: float) -> None:
+        """Run out this much before the time limit, to leave time for finishing."""
+        self._deadline -= seconds
 
     def report(self, stage: str, done: float = 0, total: float | None = None) -> None:
         """Tell the progress callback how far `stage` has come or, if that is unknown, how far the time limit has."""
         if self._progress is not None:
+            stage, total = (self.headline, None) if self.headline else (stage, total)
             if total is None and self._time_limit:
-                done, total = running_seconds() - self._started, self._time_limit
+                done, total = self.seconds, self._time_limit
             self._progress(stage, done, total)
 
     def interrupt(self) -> None:
@@ -107,20 +111,17 @@ class Budget:
 
         A program's own SIGINT handler is left alone.
         """
-        in_main_thread = threading.current_thread() is threading.main_thread()
-        if not in_main_thread or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        if not in_main_thread() or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
             yield self
             return
 
         def interrupt(*_: object) -> None:
+            self.signaled = True
             self.interrupt()
             signal.signal(signal.SIGINT, signal.default_int_handler)
 
-        signal.signal(signal.SIGINT, interrupt)
-        try:
+        with handling(signal.SIGINT, interrupt):
             yield self
-        finally:
-            signal.signal(signal.SIGINT, signal.default_int_handler)
 
     def map(self, function: Callable[[Item], Value], items: Iterable[Item], *, quick: bool = False) -> list[Value]:
         """Apply `function` to every item on the worker threads, and return the results in order.

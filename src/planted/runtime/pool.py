@@ -11,6 +11,8 @@ from functools import cache
 from queue import SimpleQueue
 from typing import Any
 
+from planted.runtime.blas import open_blas_limit
+
 _POLL_SECONDS = 0.02
 
 _local = threading.local()
@@ -53,7 +55,10 @@ class _Batch:
 def _work(batches: SimpleQueue[_Batch]) -> None:
     _local.batches = batches
     while True:
-        batches.get().drain()
+        batch = batches.get()
+        with open_blas_limit():
+            batch.drain()
+        del batch  # An idle worker must not keep a graph alive.
 
 
 @cache

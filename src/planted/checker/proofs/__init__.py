@@ -6,6 +6,8 @@ from planted.checker.fields import Fields
 from planted.checker.proofs.base import Proof
 from planted.graph import Graph
 
+__all__ = ["Proof", "read_proof"]
+
 _LOWER = {
     "clique": "plain.Clique",
     "hoffman": "matrices.Hoffman",

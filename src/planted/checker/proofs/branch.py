@@ -4,12 +4,13 @@ import math
 
 from planted.checker.colorings import search_colorings
 from planted.checker.fields import Fields
-from planted.checker.proofs.base import Proof, warn_of_cost
+from planted.checker.proofs.base import PausableSearch
 from planted.checker.verdict import Outcome
 from planted.runtime.budget import Budget
+from planted.runtime.effort import Steps
 
 
-class Branch(Proof):
+class Branch(PausableSearch):
     """There is no coloring with `colors` colors, by exhaustive search."""
 
     fault = "the search found a solution with the number of classes that the proof rules out"
@@ -19,9 +20,5 @@ class Branch(Proof):
         self.first = fields.integer("first", 0, self.n)
         self.bound = self.colors + 1
 
-    def check(self, budget: Budget, *, work_limit: float = math.inf, announce: bool = False) -> Outcome:
-        def when_slow() -> None:
-            if announce:
-                warn_of_cost(f"is an exhaustive search of {self.n:,} vertices, and its length cannot be foreseen")
-
-        return search_colorings(self._subgraph(), self.colors, self.first, budget, work_limit, when_slow)
+    def steps(self, budget: Budget, *, work_limit: float = math.inf) -> Steps[Outcome]:
+        return search_colorings(self._subgraph(), self.colors, self.first, budget)

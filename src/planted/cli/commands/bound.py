@@ -6,14 +6,16 @@ import click
 
 from planted.cli import options, output
 from planted.cli.graphs import GraphSource, graph_input
+from planted.cli.results import Outputs, for_each, timeline
 
 if TYPE_CHECKING:
-    from planted.refutation import LowerBound, UpperBound
+    from planted.graph import Graph
+    from planted.solving import LowerBound, UpperBound
 
 
 def _describe(result: "LowerBound | UpperBound", goal: int | None) -> tuple[dict[str, Any], list[str]]:
     from planted.checker.certificates import QUANTITIES
-    from planted.refutation import UpperBound
+    from planted.solving import UpperBound
 
     name = result.certificate["quantity"]
     quantity = QUANTITIES[name]
@@ -35,7 +37,7 @@ def _describe(result: "LowerBound | UpperBound", goal: int | None) -> tuple[dict
         answer, symbol = "NO" if result.refuted else "MAYBE", "k" if quantity.upper else "q"
         record |= {symbol: goal, "refuted": result.refuted, "answer": answer}
         rows["answer"] = f"{answer}: {symbol} = {goal} is {'' if result.refuted else 'not '}ruled out"
-    return record | result.details, [f"{label:<12} {value}" for label, value in rows.items()]
+    return record | result.details | timeline(result), [f"{label:<12} {value}" for label, value in rows.items()]
 
 
 @click.command()
@@ -48,7 +50,10 @@ def _describe(result: "LowerBound | UpperBound", goal: int | None) -> tuple[dict
 @click.option("--independent", is_flag=True, help="With -k or --largest: an independent set, not a clique.")
 @options.cliques
 @click.option(
-    "--method", default="auto", show_default=True, help="auto, clique, trace, spectral, theta, weights or branch."
+    "--method",
+    default="auto",
+    show_default=True,
+    help="auto, clique, trace, spectral, theta, weights, branch, sat, cones or price.",
 )
 @click.option("-m", type=click.IntRange(min=1), help="For trace: half the polynomial's degree.  [default: chosen]")
 @click.option("-o", "--output", "path", type=options.OutputPath(), help="Write the certificate, as JSON.")
@@ -72,7 +77,8 @@ def command(
 
     `planted verify` checks the certificate. A file with many graphs gives one result each.
     """
-    from planted.refutation import clique_bound, lower_bound, write_certificate
+    from planted.refutation import write_certificate
+    from planted.solving import clique_bound, lower_bound
 
     sets = k is not None or largest
     if sets and q is not None:
@@ -80,18 +86,20 @@ def command(
     if independent and (cliques or not sets):
         raise click.UsageError("--independent needs -k or --largest, and cannot go with --cliques")
     options.check_files(inputs=[source.path], outputs=[path], as_json=as_json)
-    missed = False
-    for graph in [source.read()] if path else source.read_all():
-        with output.progress_bar() as progress:
+    outputs: Outputs[LowerBound | UpperBound] = Outputs(
+        (path, lambda bound, to: write_certificate(bound.certificate, to))
+    )
+
+    def run(graph: "Graph") -> tuple[bool, str]:
+        with output.progress_bar() as progress, outputs.kept_current(path) as save:
+            shared = settings | {"rng": seed, "progress": progress, "on_improvement": save}
             result = (
-                clique_bound(graph, k, independent=independent, rng=seed, progress=progress, **settings)
+                clique_bound(graph, k, independent=independent, **shared)
                 if sets
-                else lower_bound(graph, q, cliques=cliques, rng=seed, progress=progress, **settings)
+                else lower_bound(graph, q, cliques=cliques, **shared)
             )
-        if path:
-            write_certificate(result.certificate, path)
-        output.emit(*_describe(result, q or k), as_json=as_json, to_stderr=path == "-")
-        missed |= result.refuted is False
-        if result.stopped_by == "interrupt":
-            break
-    return int(missed)
+        shown = _describe(result, q or k)
+        outputs.deliver(result, lambda _: output.emit(*shown, as_json=as_json, to_stderr=outputs.take_stdout))
+        return result.refuted is False, result.stopped_by
+
+    return for_each([source.read()] if path else source.read_all(), run)

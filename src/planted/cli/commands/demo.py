@@ -18,7 +18,7 @@ def command(plot: str, seed: int, workers: int | None, time_limit: float | None,
     """Hide a coloring, recover it, prove it optimal, and draw it."""
     from planted.models import PlantedColoring
     from planted.pictures import picture_format, save_before_and_after
-    from planted.solver import solve
+    from planted.solving import solve
     from planted.verification import verify
 
     picture_format(plot)

@@ -6,24 +6,23 @@ import click
 
 from planted.cli import options, output
 from planted.cli.graphs import GraphSource, graph_input
+from planted.cli.results import Outputs, timeline
 from planted.cli.solutions import STOPS, listing
 
 if TYPE_CHECKING:
-    from planted.finder import FoundSets
+    from planted.solving import FoundSets
 
 
-def _lines(found: "FoundSets", sets: list[list[Any]]) -> list[str]:
+def _lines(found: "FoundSets", sets: list[list[Any]], left_out: list[Any]) -> list[str]:
     noun = "independent set" if found.independent else "clique"
     lines = [f"{noun} of {len(members)}: {listing(members, len(members))}" for members in sets]
     if found.beyond_chance:
         lines.append("checked; too large for chance in a random graph of this density")
     else:
-        lines.append("checked; the largest found, not beyond chance. That does not show that nothing is planted")
+        lines.append("checked; the largest found. Nothing shows that it was planted, or that it was not")
     if found.maximum or (found.upper_bound or len(found.labels)) < len(found.labels):
         lines.append("proved maximum" if found.maximum else f"proved: none is larger than {found.upper_bound}")
-    lines.append(
-        f"left out: {len(found.left_out):,} ({listing(found.left_out)})" if found.left_out else "left out: none"
-    )
+    lines.append(f"left out: {len(left_out):,} ({listing(left_out)})" if left_out else "left out: none")
     return [*lines, f"stopped by: {STOPS[found.stopped_by]}"]
 
 
@@ -32,7 +31,7 @@ def _lines(found: "FoundSets", sets: list[list[Any]]) -> list[str]:
 @click.option("-k", type=click.IntRange(min=1), help="The least size wanted; exit 1 if it is not reached.")
 @click.option("--count", type=click.IntRange(min=1), help="How many disjoint sets.  [default: all beyond chance]")
 @click.option("--independent", is_flag=True, help="Find independent sets, not cliques.")
-@click.option("--method", default="auto", show_default=True, help="auto, or neighbors for Theorem 2.5.")
+@click.option("--method", default="auto", show_default=True, help="auto, or a baseline: neighbors, amp or spectral.")
 @click.option("-o", "--output", "path", type=options.OutputPath(), help="Write the sets: DIMACS, .csv or .json.")
 @options.seed
 @options.workers
@@ -40,18 +39,20 @@ def _lines(found: "FoundSets", sets: list[list[Any]]) -> list[str]:
 @options.as_json
 def command(source: GraphSource, k: int | None, path: str | None, seed: int, as_json: bool, **settings: Any) -> int:
     """Find planted cliques that need not cover the graph."""
-    from planted.finder import find_cliques
     from planted.formats import write_solution
     from planted.graph.partitions import classes_of
+    from planted.solving import find_cliques
 
     options.check_files(inputs=[source.path], outputs=[path], as_json=as_json)
     graph = source.read()
-    with output.progress_bar() as progress:
-        found = find_cliques(graph, k, rng=seed, progress=progress, **settings)
-    if path:
-        write_solution(found.labels, path, graph=graph, cliques=not found.independent)
+    outputs: Outputs[FoundSets] = Outputs(
+        (path, lambda found, to: write_solution(found.labels, to, graph=graph, cliques=not found.independent))
+    )
+    with output.progress_bar() as progress, outputs.kept_current(path) as save:
+        found = find_cliques(graph, k, rng=seed, progress=progress, on_improvement=save, **settings)
     sets = [[graph.names[v] for v in members.tolist()] for members in classes_of(found.labels)]
     fields = "independent beyond_chance reached maximum upper_bound stopped_by left_out"
-    record = {"sets": sets} | {name: getattr(found, name) for name in fields.split()}
-    output.emit(record, _lines(found, sets), as_json=as_json, to_stderr=path == "-")
+    record = {"sets": sets} | {name: getattr(found, name) for name in fields.split()} | timeline(found)
+    lines = _lines(found, sets, record["left_out"])
+    outputs.deliver(found, lambda _: output.emit(record, lines, as_json=as_json, to_stderr=outputs.take_stdout))
     return int(not found.reached)

@@ -9,9 +9,9 @@ from scipy.stats import binom
 from planted.experiments.curves import curves_of, share_curve
 from planted.experiments.plots import draw_curve
 from planted.experiments.report.lab import Lab, Section, finish, first_true, listed, new_figure, steady_from
-from planted.finder import find_cliques
 from planted.models import ErdosRenyi, PlantedClique
 from planted.reduction import decide_planted_clique
+from planted.solving import find_cliques
 
 _CLIQUES = 2
 

@@ -33,11 +33,11 @@ class Recover(Task):
         if isinstance(cell.model, ErdosRenyi):
             raise ValueError("gnp plants nothing to recover")
         if isinstance(cell.model, DisjointCliques):
-            from planted.finder import METHODS as SET_METHODS
+            from planted.solving.sets import METHODS as SET_METHODS
 
             check_method(cell, SET_METHODS)
         else:
-            from planted.recovery import METHODS
+            from planted.solving.colorings import METHODS
 
             check_method(cell, METHODS)
 
@@ -76,9 +76,9 @@ class Recover(Task):
             return own_answer(cell, graph, rng, cliques=cell.cliques, independent=not cell.cliques, **hints)
         settings = {"method": cell.options["method"], **hints, **limits(cell, rng)}
         if covering:
-            from planted.recovery import recover
+            from planted.solving import recover
 
             return recover(graph, cliques=cell.cliques, **settings)
-        from planted.finder import find_cliques
+        from planted.solving import find_cliques
 
         return find_cliques(graph, independent=not cell.cliques, **settings)

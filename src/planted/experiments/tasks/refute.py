@@ -14,7 +14,7 @@ class Refute(Task):
     columns = ("lower_bound", "upper_bound", "proved_by")
 
     def check(self, cell: Cell) -> None:
-        from planted.refutation import METHODS
+        from planted.solving.coloring_methods import BOUNDS as METHODS
 
         check_method(cell, METHODS)
         if cell.options["q"] and cell.options["k"]:
@@ -27,7 +27,7 @@ class Refute(Task):
         return self._goal(cell) is not None
 
     def run(self, cell: Cell, sample: Sample, rng: int) -> dict[str, Any]:
-        from planted.refutation import clique_bound, lower_bound
+        from planted.solving import clique_bound, lower_bound
 
         goal, method, of_cliques = self._goal(cell), cell.options["method"], cell.size("k") is not None
         name = "upper_bound" if of_cliques else "lower_bound"

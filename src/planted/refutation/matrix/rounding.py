@@ -6,16 +6,16 @@ bound is tried.
 """
 
 import math
-from collections.abc import Callable
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
 
 from planted.checker.proofs.matrices import MAX_COORDINATE
-from planted.checker.semidefinite import margin
-from planted.refutation.attempt import Attempt
+from planted.checker.semidefinite import factoring_work, margin
+from planted.engine.state import State
 from planted.runtime.jit import Array
-from planted.runtime.memory import available_memory
+from planted.runtime.tasks import Need, Turns
 
 _LARGEST_ENTRY = 2**22
 _SLACK_USED = 0.9
@@ -57,42 +57,24 @@ def size_within_reach(n: int, diagonal: float) -> int:
 
 
 def offer_hoffman(
-    attempt: Attempt, method: str, vertices: Array, on_edges: Array | float, vector: Array, form: float, diagonal: float
-) -> None:
+    state: State, method: str, vertices: Array, on_edges: Array | float, vector: Array, form: float, diagonal: float
+) -> Turns[None]:
     """Prove χ ≥ 1 + form/diagonal from a matrix W that is zero off the edges.
 
     W has least eigenvalue about −`diagonal`, and Rayleigh quotient `form` at `vector`.
     """
     first = colors_within_reach(len(vertices), form, diagonal)
-    for bound in range(first, first - _TRIES, -1):
-        if not attempt.improves(bound) or attempt.budget.exhausted:
-            return
+    for bound in takewhile(state.improves, range(first, first - _TRIES, -1)):
         most = min(2 * diagonal, form / max(1e-9, bound - 2))
         chosen = diagonal + _SLACK_USED * (most - diagonal)
-        attempt.offer(method, hoffman_proof(on_edges, chosen, vector) | attempt.naming(vertices))
+        yield Need(factoring_work(len(vertices)))
+        yield from state.prove(method, hoffman_proof(on_edges, chosen, vector) | state.naming(vertices))
 
 
-def offer_lovasz(attempt: Attempt, method: str, vertices: Array, on_edges: Array | float, diagonal: float) -> None:
+def offer_lovasz(state: State, method: str, vertices: Array, on_edges: Array | float, diagonal: float) -> Turns[None]:
     """Prove α ≤ 1 + diagonal, and so χ ≥ n/α, from a matrix with −1 off the edges and least eigenvalue −`diagonal`."""
     first = size_within_reach(len(vertices), diagonal)
     for size in range(first, first + _TRIES):
-        if not attempt.improves(size if attempt.upper else -(-len(vertices) // size)) or attempt.budget.exhausted:
-            return
-        attempt.offer(method, lovasz_proof(on_edges, size + 1) | attempt.naming(vertices))
-
-
-def affordable_sizes(attempt: Attempt, work: Callable[[int], float], bytes_per_entry: int) -> list[int]:
-    """Sizes of subgraph to work on in turn, given the `work` that each size takes.
-
-    The last is the largest that effort and memory allow. Under a time limit a far cheaper one comes first, so that
-    there is a bound even if the forecast was wrong. An upper bound needs the whole graph or nothing.
-    """
-    size = attempt.graph.n
-    if size > 1000:
-        size = min(size, math.isqrt(available_memory() // bytes_per_entry))
-    while size > 16 and work(size) > 0.8 * attempt.left:
-        size = size * 63 // 64
-    if attempt.upper:
-        return [size] if size == attempt.graph.n else []
-    tight = attempt.budget.timed and size > 300 and work(size) > 0.2 * attempt.left
-    return [size // 3, size] if tight else [size]
+        if state.improves(state.bound_from_size(len(vertices), size)):
+            yield Need(factoring_work(len(vertices)))
+            yield from state.prove(method, lovasz_proof(on_edges, size + 1) | state.naming(vertices))

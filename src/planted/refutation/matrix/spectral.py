@@ -6,45 +6,55 @@ import numpy as np
 
 from planted.checker.semidefinite import factoring_work
 from planted.counts.spectrum import adjacency_product, extreme_eigenvalues_estimate
+from planted.engine.colorings import ColoringState
+from planted.engine.sets import SetState
 from planted.graph import Graph
-from planted.refutation.attempt import Attempt
-from planted.refutation.matrix.rounding import affordable_sizes, offer_hoffman, offer_lovasz
+from planted.refutation.matrix.reach import Reach
+from planted.refutation.matrix.rounding import offer_hoffman, offer_lovasz
+from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
-from planted.runtime.streams import derive
+from planted.runtime.tasks import Need, Task, Turns
 
 _POWER_STEPS = 40
 _NEARLY_ZERO = 1e-9
-_LARGEST_BY_DEFAULT = 12_000
+_REACH = Reach(lambda n: factoring_work(n) + 10 * n**2, 10)
 
 
-def _least_eigenvalue(attempt: Attempt, graph: Graph, center: float) -> float:
+def _least_eigenvalue(graph: Graph, center: float, budget: Budget, task: Task) -> Turns[float]:
     """An estimate for the matrix with entries edge − `center` off the diagonal."""
-    attempt.spend(3 * graph.n**2)
-    least, _ = extreme_eigenvalues_estimate(graph, p=center, rng=derive(attempt.key, "spectral"), budget=attempt.budget)
+    yield Need(work := 3 * graph.n**2 + 20_000 * min(graph.n, 500))
+    least, _ = extreme_eigenvalues_estimate(graph, p=center, rng=task.key, budget=budget)
+    yield work
     return least * math.sqrt(center * (1 - center))
 
 
-def hoffman_estimate(attempt: Attempt, graph: Graph) -> tuple[Array, float, float]:
+def hoffman_estimate(graph: Graph, budget: Budget, task: Task) -> Turns[tuple[Array, float, float]]:
     """For a graph with an edge: a leading eigenvector, its Rayleigh quotient, and −λ_min."""
-    least = -_least_eigenvalue(attempt, graph, _NEARLY_ZERO)
+    least = -(yield from _least_eigenvalue(graph, _NEARLY_ZERO, budget, task))
     vector = np.ones(graph.n)
     for _ in range(_POWER_STEPS):
-        vector = adjacency_product(graph, vector, attempt.budget) + least / 2 * vector
+        vector = adjacency_product(graph, vector, budget) + least / 2 * vector
         vector /= math.sqrt((vector * vector).sum())
-    return vector, float((vector * adjacency_product(graph, vector, attempt.budget)).sum()), least
+    return vector, float((vector * adjacency_product(graph, vector, budget)).sum()), least
 
 
-def by_spectrum(attempt: Attempt) -> None:
-    """Bound by the eigenvalues of the adjacency matrix."""
-    for size in affordable_sizes(attempt, lambda n: factoring_work(n) + 10 * n**2, 10):
-        if not attempt.budget.timed and not attempt.upper:
-            size = min(size, _LARGEST_BY_DEFAULT)
-        vertices, graph = attempt.densest(size)
-        attempt.converged = size == attempt.graph.n
-        if attempt.settled or graph.edge_count == 0:
-            return
-        if attempt.upper:
-            p = min(graph.density, 1 - _NEARLY_ZERO)
-            offer_lovasz(attempt, "spectral", vertices, (1 - p) / p, -_least_eigenvalue(attempt, graph, p) / p)
-        else:
-            offer_hoffman(attempt, "spectral", vertices, 1.0, *hoffman_estimate(attempt, graph))
+def colors_by_spectrum(state: ColoringState, task: Task) -> Turns[bool]:
+    """Bound the colors by the eigenvalues of the adjacency matrix."""
+    yield Need(state.ordering_work)
+    for size in _REACH.sizes(state, task, state.core.n):
+        vertices, graph = state.densest(size)
+        if graph.edge_count:
+            estimate = yield from hoffman_estimate(graph, state.budget, task)
+            yield from offer_hoffman(state, "spectral", vertices, 1.0, *estimate)
+    return size == state.graph.n
+
+
+def sets_by_spectrum(state: SetState, task: Task) -> Turns[bool]:
+    """Bound the sets by the least eigenvalue of the centered matrix."""
+    if not _REACH.covers(state, task):
+        return False
+    if (graph := state.peeling.view).edge_count:
+        p = min(graph.density, 1 - _NEARLY_ZERO)
+        least = yield from _least_eigenvalue(graph, p, state.budget, task)
+        yield from offer_lovasz(state, "spectral", np.arange(graph.n), (1 - p) / p, -least / p)
+    return True

@@ -5,20 +5,25 @@ eigenvalue of at least n/q − 1, so f = Tr(A^2m) / (n/q − 1)^2m is at least 1
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
 from planted.checker.semidefinite import factoring_work
+from planted.engine.colorings import ColoringState
+from planted.engine.sets import SetState
+from planted.engine.state import State
 from planted.graph import Graph, GraphLike, as_graph
-from planted.refutation.attempt import Attempt
-from planted.refutation.matrix.rounding import affordable_sizes, offer_lovasz, size_within_reach
+from planted.refutation.matrix.reach import Reach
+from planted.refutation.matrix.rounding import offer_lovasz, size_within_reach
 from planted.runtime.arguments import as_integer
 from planted.runtime.blas import blas_threads
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
 from planted.runtime.memory import require_memory
+from planted.runtime.tasks import Proposal, Task, Turns
 
 _LARGEST_CHOSEN_M = 256
 _ROWS_AT_ONCE = 512
@@ -87,40 +92,61 @@ def _roots(graph: Graph, last: int, budget: Budget) -> Iterator[tuple[int, float
             power, m = _product(power, signs, budget), m + 1
 
 
-def _apply_rule(attempt: Attempt, vertices: Array, graph: Graph, given: int | None) -> None:
-    def bound(root: float) -> int:
-        if attempt.upper:  # Remark 2.15: k takes the place of n/q.
-            return max(attempt.target, 1 + math.floor(root))
-        return min(attempt.target, math.ceil(graph.n / (1 + root)))
+def _products(m: int) -> int:
+    return m.bit_length() + m.bit_count() - 2
 
+
+def _product_work(n: int) -> float:
+    return n**3 * (0.012 if n <= 2000 else 0.009)
+
+
+def _reach(m: int | None) -> Reach:
+    return Reach(lambda n: _products(m or _LARGEST_CHOSEN_M) * _product_work(n) + factoring_work(n), 20)
+
+
+def _choose(state: State, graph: Graph, given: int | None, bound: Callable[[float], int], size: float) -> Turns[float]:
+    """The root of the polynomial for m = `given`, or for the least power of two that does as well as any.
+
+    `bound` says what a root proves, and `size` is that of the set which the goal would need, or 0.
+    """
     m, root = 0, math.inf
-    for degree, latest in _roots(graph, given or _LARGEST_CHOSEN_M, attempt.budget):
+    for degree, latest in _roots(graph, given or _LARGEST_CHOSEN_M, state.budget):
         if degree == given or (given is None and (m == 0 or bound(latest) != bound(root))):
             m, root = degree, latest
-            if bound(root) == attempt.target:
+            if bound(root) == state.target:
                 break
-    if m == 0:
-        return
-    attempt.details = {"m": m}
-    if attempt.goal is not None and (threshold := (attempt.goal if attempt.upper else graph.n / attempt.goal) - 1) > 0:
-        exponent = 2 * m * math.log(root / threshold)
-        attempt.details |= {"f_estimate": math.exp(exponent)} if abs(exponent) < 700 else {}
-    # f < 1 says that no eigenvalue reaches n/q − 1, and that is what the checker confirms. It rounds the size of a
-    # class down, which the polynomial does not: leaving a few vertices out keeps the claim to the paper's.
-    if not attempt.upper:
-        vertices = vertices[: bound(root) * size_within_reach(graph.n, math.floor(root))]
-    offer_lovasz(attempt, "trace", vertices, 1.0, math.floor(root))
+        yield _product_work(graph.n)
+    if m:
+        exponent = 2 * m * math.log(root / (size - 1)) if size > 1 else math.inf
+        estimate = {"f_estimate": math.exp(exponent)} if abs(exponent) < 700 else {}
+        yield Proposal(partial(state.describe, {"m": m} | estimate))
+    return root
 
 
-def by_trace(attempt: Attempt, m: int | None) -> None:
-    """Bound by the polynomial of degree 2m. Without `m`, the least power of two that does as well as any up to 256."""
-    last = int(m or _LARGEST_CHOSEN_M)
-    products = last.bit_length() + last.bit_count() - 2
+def colors_by_trace(state: ColoringState, task: Task, *, m: int | None = None) -> Turns[bool]:
+    """Bound the colors by the polynomial of degree 2m. Without `m`, powers of two up to 256 are tried."""
+    for size in _reach(m).sizes(state, task, state.graph.n):
+        vertices, graph = state.densest(size)
 
-    def work(n: int) -> float:
-        return products * n**3 * (0.012 if n <= 2000 else 0.009) / attempt.threads + factoring_work(n)
+        def bound(root: float, n: int = size) -> int:
+            return min(state.target, math.ceil(n / (1 + root)))
 
-    for size in affordable_sizes(attempt, work, 20):
-        if size > 1 and not attempt.over:
-            attempt.converged = size == attempt.graph.n
-            _apply_rule(attempt, *attempt.densest(size), m and last)
+        if (root := (yield from _choose(state, graph, m, bound, size / state.goal if state.goal else 0))) < math.inf:
+            # f < 1 says that no eigenvalue reaches n/q − 1, and that is what the checker confirms. It rounds a class's
+            # size down, which the polynomial does not: leaving a few vertices out keeps the claim to the paper's.
+            vertices = vertices[: bound(root) * size_within_reach(size, math.floor(root))]
+            yield from offer_lovasz(state, "trace", vertices, 1.0, math.floor(root))
+    return size == state.graph.n
+
+
+def sets_by_trace(state: SetState, task: Task, *, m: int | None = None) -> Turns[bool]:
+    """Remark 2.15: the same for the size of a set, which takes the place of n/q."""
+    if not _reach(m).covers(state, task):
+        return False
+
+    def bound(root: float) -> int:
+        return max(state.target, 1 + math.floor(root))
+
+    if (root := (yield from _choose(state, state.peeling.view, m, bound, state.goal or 0))) < math.inf:
+        yield from offer_lovasz(state, "trace", np.arange(state.graph.n), 1.0, math.floor(root))
+    return True

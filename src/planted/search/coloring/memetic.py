@@ -1,23 +1,21 @@
 """Two colorings that breed and improve by tabu search, with an elder for variety (after Moalic and Gondran, 2018)."""
 
 import math
-from collections.abc import Iterator
-from typing import TypeAlias
+from itertools import count
 
 import numpy as np
 
-from planted.graph import Graph
-from planted.runtime.budget import Budget
-from planted.runtime.effort import SHORTEST_STEP
 from planted.runtime.jit import Array, kernel
 from planted.runtime.streams import derive, random_below
-from planted.search.coloring.tabu import tabu_search
-
-Step: TypeAlias = tuple[Array | None, int]
-"""A proper coloring, if one was found, and the work done."""
+from planted.runtime.tasks import Need, Turns
+from planted.search.coloring.question import Answer, Question
+from planted.search.coloring.repair import LONGEST_RUN, SHORT_TENURE, repair, run_pair
+from planted.search.coloring.tabu import affordable
 
 _CYCLE = 10  # Generations between visits of the elder.
-SHORT_TENURE = 10
+_SHORT_RUN = 14  # The work of a first attempt's tabu runs, for each of the n² pairs.
+_LONG_RUN = 140  # The same with long tenures, which must be given time to freeze.
+_LONG_GENERATIONS = 3  # Long tenures find a hidden coloring at once or not at all, so fresh pairs do better.
 
 
 @kernel
@@ -54,42 +52,47 @@ def _alike(first: Array, second: Array, colors: int) -> bool:
     return np.unique(first * colors + second).size <= colors + max(1, colors // 20)
 
 
-def _improve(
-    graph: Graph, starts: list[Array], colors: int, budget: Budget, key: int, *, length: int, tenures: tuple[int, int]
-) -> tuple[list[Array], list[int], int]:
-    """Run tabu search on two colorings side by side. Return the results, their conflicts and the work done."""
-    results = budget.map(
-        lambda i: tabu_search(graph, starts[i], colors, budget, derive(key, i), work=length, tenure=tenures[i]),
-        range(2),
-        quick=length < SHORTEST_STEP // 4,
-    )
-    return [result[0] for result in results], [result[1] for result in results], sum(result[2] for result in results)
-
-
-def breed(
-    graph: Graph, colors: int, budget: Budget, key: int, *, length: int, tenure: int, generations: int = 1 << 62
-) -> Iterator[Step]:
-    """Evolve one fresh pair until the two have become alike."""
-    pair = [np.full(graph.n, -1)] * 2
+def _breed(question: Question, key: int, *, length: int, tenure: int, generations: float) -> Turns[Array | None]:
+    """Evolve one fresh pair until it is a proper coloring, or the two have become alike."""
+    colors, pair = question.colors, [np.full(question.graph.n, -1)] * 2
     elder, champion, record = None, pair[0], math.inf
-    for generation in range(1, generations + 1):
-        pair, conflicts, work = _improve(
-            graph, pair, colors, budget, derive(key, generation), length=length, tenures=(tenure, tenure)
-        )
-        best = conflicts.index(min(conflicts))
-        yield pair[best] if conflicts[best] == 0 else None, work
-        if conflicts[best] < record:
-            record, champion = conflicts[best], pair[best]
+    for generation in count(1):
+        runs = run_pair(question, pair, derive(key, generation), length=length, tenures=(tenure, tenure))
+        pair, best = [run.best for run in runs], min(runs, key=lambda run: run.conflicts)
+        if best.conflicts == 0:
+            return best.best
+        yield sum(run.work for run in runs)
+        if best.conflicts < record:
+            record, champion = best.conflicts, best.best
         if generation % _CYCLE == 0:
             pair[0] = pair[0] if elder is None else elder
             elder, record = champion, math.inf
-        if _alike(pair[0], pair[1], colors):
-            return
+        if generation >= generations or _alike(pair[0], pair[1], colors):
+            break
         pair = [_child(pair[i], pair[1 - i], colors, derive(key, generation, "cross", i)) for i in range(2)]
+    return None
 
 
-def repair(graph: Graph, start: Array, colors: int, budget: Budget, key: int, *, length: int) -> Step:
-    """Two tabu runs from `start`, where −1 marks a vertex still to place."""
-    tenures = (SHORT_TENURE, 3 * SHORT_TENURE)
-    pair, conflicts, work = _improve(graph, [start, start], colors, budget, key, length=length, tenures=tenures)
-    return pair[conflicts.index(0)] if 0 in conflicts else None, work
+def by_breeding(question: Question) -> Turns[Answer]:
+    """Repair the start, then breed; again and again with longer runs. This suits dense random graphs."""
+    found, attempt = None, 0
+    while found is None and affordable(question.graph, question.start, question.colors):
+        length, key = min(_SHORT_RUN * question.graph.n**2 << attempt, LONGEST_RUN), derive(question.key, attempt)
+        yield Need(length)
+        found = yield from repair(question, derive(key, "repair"), length=2 * length)
+        if found is None:
+            found = yield from _breed(question, key, length=length, tenure=SHORT_TENURE, generations=math.inf)
+        attempt += 1
+    return found
+
+
+def by_long_tenures(question: Question) -> Turns[Answer]:
+    """A few long runs at a time, in which a hidden coloring with large classes freezes out without flaws."""
+    n, found, attempt = question.graph.n, None, 0
+    while found is None and affordable(question.graph, question.start, question.colors):
+        length, tenure = min(_LONG_RUN * n**2 * (1 + attempt // 8), LONGEST_RUN), n // (3 + attempt % 2) + 1
+        yield Need(length)
+        key = derive(question.key, attempt)
+        found = yield from _breed(question, key, length=length, tenure=tenure, generations=_LONG_GENERATIONS)
+        attempt += 1
+    return found

@@ -6,8 +6,8 @@ from typing import Any, TypeAlias
 
 from planted.graph import Graph
 from planted.runtime.budget import Budget
-from planted.runtime.effort import Steps
 from planted.runtime.jit import Array
+from planted.runtime.tasks import Turns
 
 
 @dataclass(frozen=True)
@@ -35,4 +35,4 @@ class Question:
 Answer: TypeAlias = Array | dict[str, Any] | None
 """The labels of a coloring; the fields of a proof that there is none; or None from a method that gives up."""
 
-Decider: TypeAlias = Callable[[Question], Steps[Answer]]
+Decider: TypeAlias = Callable[[Question], Turns[Answer]]

@@ -4,6 +4,8 @@ The count of each vertex's neighbors in each color is kept twice. By color, for 
 masked vector additions. By vertex, for the few vertices in conflict, the best move is found with vector minima.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from planted.graph import Graph
@@ -28,6 +30,9 @@ from planted.runtime.vectors import (
 _WIDTH = 32  # int16 lanes in a vector.
 _NEVER = 32767
 _EPOCH = 16384  # Expiry times are int16, so the clock is wound back this often.
+_MOST_COUNT = _NEVER // 2  # No count may reach this, so that differences of counts fit an int16 too.
+_MOST_ENTRIES = 1 << 26  # Of a table. The tables of one search then take about 600 MB.
+_MOST_LISTED_VERTICES = 20_000  # A graph that is stored as lists is not worth a bit matrix beyond this.
 _ONE = np.uint64(1)
 
 
@@ -105,9 +110,12 @@ def _review(v: int, size: int, labels: Array, counts: Array, table: Array, activ
 @kernel
 def _search(
     rows: Array, labels: Array, best: Array, counts: Array, members: Array, table: Array, expiry: Array, gains: Array,
-    allowed: int, tenure: int, key: int, halt: Array,
+    room: Array, allowed: int, tenure: int, key: int, halt: Array,
 ) -> tuple[int, int]:  # fmt: skip
-    """Leave the coloring with fewest conflicts in `best`. Return that number, and the work done."""
+    """Leave the coloring with fewest conflicts in `best`. Return that number, and the work done.
+
+    ``room[c]`` is how many more vertices color c may take. The search ends rather than overfill one.
+    """
     n, colors, padded = len(rows), len(counts), table.shape[1]
     active, slots = np.empty(n, np.int64), np.empty(n, np.int64)
     ties, moved = np.empty(n * padded // _WIDTH, np.int64), np.empty(n, np.int64)
@@ -142,6 +150,9 @@ def _search(
             continue
         v, new = active[move // padded], move % padded
         old = labels[v]
+        if room[new] == 0:
+            break
+        room[old], room[new] = room[old] + 1, room[new] - 1
         conflicts += counts[new, v] - counts[old, v]
         labels[v] = new
         expiry[v, old] = now + min(_EPOCH - 2, random_below(key, 2 * iteration + 1, tenure) + size * 3 // 5)
@@ -167,21 +178,46 @@ def _search(
     return record, work + n * (n // 32 + padded)
 
 
-def affordable(graph: Graph, colors: int) -> bool:
-    """Whether a search's tables stay under about 600 MB, and its int16 counts are far from wrapping."""
-    return graph.n * colors <= 1 << 26 and 4 * graph.n * graph.density < _NEVER * colors
+def _room(graph: Graph, start: Array, colors: int) -> Array:
+    """How many more vertices each color may take, once those still to place are in. Negative if that is too many.
+
+    A count is at most a degree and at most a class's size, so one of the two must be small.
+    """
+    if graph.n < _MOST_COUNT or graph.degrees().max() < _MOST_COUNT:
+        return np.full(colors, graph.n)
+    sizes = np.bincount(start + 1, minlength=colors + 1)
+    return _MOST_COUNT - 1 - sizes[0] - sizes[1:]
+
+
+def affordable(graph: Graph, start: Array, colors: int) -> bool:
+    """Whether a search from `start` has room for its tables, and its int16 counts cannot wrap."""
+    if graph.n * colors > _MOST_ENTRIES or (graph.sparse and graph.n > _MOST_LISTED_VERTICES):
+        return False
+    return bool(_room(graph, start, colors).min() >= 0)
+
+
+@dataclass(frozen=True)
+class TabuRun:
+    """The `best` labels that a search met and their `conflicts`, the `last` labels that it stood at, and its `work`."""
+
+    best: Array
+    conflicts: int
+    last: Array
+    work: int
 
 
 def tabu_search(
     graph: Graph, start: Array, colors: int, budget: Budget, key: int, *, work: int, tenure: int = 10
-) -> tuple[Array, int, int]:
+) -> TabuRun:
     """Improve `start`, which gives each vertex a label below `colors`, or −1 to have the least bad one chosen.
 
-    Returns the labels with the fewest conflicting edges that it met, that number, and the work done.
-    A move stays tabu for a random number of steps below `tenure`, plus 0.6 for each vertex in conflict.
+    A move stays tabu for a random number of steps below `tenure`, plus 0.6 for each vertex in conflict. A start that
+    would let a count wrap is not searched, and is reported to have every edge in conflict.
     """
     n, words = graph.rows.shape
-    padded = -(-colors // _WIDTH) * _WIDTH
+    padded, room = -(-colors // _WIDTH) * _WIDTH, _room(graph, start, colors)
+    if room.min() < 0:
+        return TabuRun(np.maximum(start, 0), graph.edge_count, start, work)
     require_memory(9 * n * padded, f"tabu search with {colors:,} colors")
     # One spare vector a color keeps a column of counts from falling into a single cache set.
     counts = aligned_zeros((colors, 64 * words + _WIDTH), np.int16)
@@ -190,6 +226,6 @@ def tabu_search(
     labels, best = start.astype(np.int64), np.empty(n, np.int64)
     members = np.zeros((colors, words), np.uint64)
     conflicts, done = _search(
-        graph.rows, labels, best, counts, members, table, expiry, gains, work, tenure, key, budget.halt
+        graph.rows, labels, best, counts, members, table, expiry, gains, room, work, tenure, key, budget.halt
     )
-    return best, conflicts, done
+    return TabuRun(best, conflicts, labels, done)

@@ -53,7 +53,7 @@ def _advance(
                 times[u] += 1
                 queue[head + queued if head + queued < n else head + queued - n] = u
                 queued += one
-        scanned += np.int64(last - first) + 30 + colors // 2
+        scanned += int(np.int64(last - first)) + 30 + colors // 2
     cursor[_HEAD], cursor[_QUEUED], cursor[_MOVES] = head, queued, moves
     return scanned
 

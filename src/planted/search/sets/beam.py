@@ -18,6 +18,9 @@ AFFINITY_UNIT = 8
 DEPTH = 160
 """The largest set that a beam builds."""
 
+Leak = tuple[Array, Array, int]
+"""The affinity matrix, each vertex's index into it, and the sign with which it counts."""
+
 _LOG_WEIGHT = 6 * AFFINITY_UNIT  # A factor e in candidates is worth six deviations of affinity.
 _CHILDREN = 16
 _RANKS = 1024  # Children are sorted by counting, among this many ranks below the best.
@@ -128,12 +131,12 @@ def beam_search(
     *,
     width: int,
     breadth: int = 1024,
-    leak: tuple[Array, Array, int] | None = None,
+    leak: Leak | None = None,
 ) -> tuple[list[Array], int]:
     """Grow independent sets from the vertices `seeds`, each among the candidates in its bit row of `pools`.
 
-    `width` states are kept at each size, and `breadth` candidates of each are tried. `leak` is the affinity matrix,
-    each vertex's index into it, and its sign. Returns the top-ranked set of each size, largest first, and the work.
+    `width` states are kept at each size, and `breadth` candidates of each are tried. Returns the top-ranked set of
+    each size, largest first, and the work.
     """
     n, words = rows.shape
     width, breadth = max(width, len(seeds)), min(breadth, n)

@@ -4,9 +4,6 @@ A walk adds a vertex while it can, swaps one in when it cannot, and then starts 
 that keep ending up in cliques are penalized, which is what uncovers a clique hidden among low degrees.
 """
 
-import math
-from collections.abc import Iterator
-
 import numpy as np
 
 from planted.graph import Graph, bits
@@ -18,6 +15,8 @@ from planted.runtime.vectors import lowest_bit, popcount
 
 # How many rounds pass between reductions of the penalties. At 1 they never build up. No one value suits every graph.
 _DELAYS = (1, 2, 15, 45)
+_MOST_WALKS = 16  # A long search has this many, so that many cores have work.
+_FIRST_WALK = 50  # The work of a walk on a tiny graph, for each of the n² pairs.
 _ONE = np.uint64(1)
 
 
@@ -56,7 +55,8 @@ def _walk(
     free, near, used = np.empty(words, np.uint64), np.empty(words, np.uint64), np.zeros(words, np.uint64)
     size, record, rounds, swaps, moves = 0, 0, 0, 0, 0
     v = random_below(key, 0, n)
-    while work > 0 and record < goal:
+    growing = True  # A clique that can still grow is not left half built.
+    while (work > 0 or growing) and record < goal:
         # Bring v in, and drop the members that it misses.
         kept = 0
         for i in range(size):
@@ -81,6 +81,7 @@ def _walk(
         for w in range(words):
             work -= popcount(free[w])
         v = _choose(free, used, penalties, key, moves, ties)
+        growing = v >= 0
         if v < 0 and swaps < size:
             swaps += 1
             v = _choose(near, used, penalties, key, moves, ties)
@@ -98,29 +99,56 @@ def _walk(
     return record
 
 
-def growing_cliques(graph: Graph, budget: Budget, key: int, *, goal: float = math.inf) -> Iterator[tuple[Array, int]]:
-    """Search without end, in steps of growing length. Each yields the largest clique so far and the work it took."""
-    best = np.arange(min(1, graph.n))
-    everyone = bits.pack(np.ones(graph.n, bool))
-    penalties = np.zeros((len(_DELAYS), graph.n), np.int64)
-    ceiling = int(min(goal, graph.n))
-    work = min(SHORTEST_STEP, 50 * graph.n**2 + 1)
-
-    def walk(i: int) -> Array:
-        found = np.empty(graph.n, np.int64)
-        return found[: _walk(graph.rows, everyone, _DELAYS[i], derive(key, i), work, ceiling, penalties[i], found)]
-
-    while True:
-        best = max([best, *budget.map(walk, range(len(_DELAYS)), quick=work < SHORTEST_STEP)], key=len)
-        yield np.sort(best), work * len(_DELAYS)
-        key, work = derive(key, "next"), min(2 * work, LONGEST_STEP)
+@kernel
+def _greedy(rows: Array, order: Array, members: Array) -> int:
+    free, size = rows[order[0]].copy(), 1
+    members[0] = order[0]
+    for v in order:
+        if free[v >> 6] >> np.uint64(v & 63) & _ONE:
+            members[size] = v
+            size += 1
+            for w in range(free.size):
+                free[w] &= rows[v, w]
+    return size
 
 
-def large_clique(graph: Graph, budget: Budget, key: int, *, work: float, goal: float = math.inf) -> Array:
-    """The positions of the largest clique found with `work`, stopping early at size `goal` or with the budget."""
-    steps = growing_cliques(graph, budget, key, goal=goal)
-    while True:
-        clique, spent = next(steps)
-        work -= spent
-        if work <= 0 or len(clique) >= min(goal, graph.n) or budget.exhausted:
-            return clique
+def greedy_clique(graph: Graph) -> Array:
+    """A maximal clique of a graph that has a vertex, taking vertices of high degree first."""
+    members = np.empty(graph.n, np.int64)
+    return np.sort(members[: _greedy(graph.rows, np.argsort(-graph.degrees(), kind="stable"), members)])
+
+
+class Walks:
+    """Walks with each of the delays, in steps of growing length.
+
+    Attributes
+    ----------
+    best : numpy.ndarray
+        The largest clique so far.
+    work, improved_at : float
+        The work done, in all and up to that clique.
+    """
+
+    def __init__(self, graph: Graph, budget: Budget, key: int) -> None:
+        self._graph, self._budget, self._key = graph, budget, key
+        self._everyone = bits.pack(np.ones(graph.n, bool))
+        self._penalties = np.zeros((_MOST_WALKS, graph.n), np.int64)
+        self.best = np.arange(min(1, graph.n))
+        self.work = self.improved_at = 0.0
+
+    def step(self, goal: int) -> float:
+        """Walk on, stopping early at a clique of `goal` vertices. Return the work done."""
+        graph, key = self._graph, derive(self._key, int(self.work))
+        length = int(min(max(min(SHORTEST_STEP // 2, _FIRST_WALK * graph.n**2 + 1), self.work / 8), LONGEST_STEP))
+        count = _MOST_WALKS if self.work > _MOST_WALKS * LONGEST_STEP else len(_DELAYS)
+
+        def walk(i: int) -> Array:
+            found, delay = np.empty(graph.n, np.int64), _DELAYS[i % len(_DELAYS)]
+            size = _walk(graph.rows, self._everyone, delay, derive(key, i), length, goal, self._penalties[i], found)
+            return np.sort(found[:size])
+
+        largest = max(self._budget.map(walk, range(count), quick=length < SHORTEST_STEP // 2), key=len)
+        self.work += length * count
+        if len(largest) > len(self.best):
+            self.best, self.improved_at = largest, self.work
+        return length * count

@@ -26,9 +26,7 @@ from planted.runtime.memory import require_memory
 BYTES_PER_ENTRY = 110
 """The peak memory, for each of the n² entries, of solving in single precision and checking the result."""
 
-STEPS_PER_ROUND = 5
-"""The iterations between one bracket and the next."""
-
+_STEPS_PER_ROUND = 5  # The iterations between one bracket and the next.
 _MOST_ROUNDS = 600
 _RELAXATION = 1.6
 _MEMORY = 4
@@ -38,6 +36,11 @@ _STEPS_PER_ADAPTATION = 5
 def iteration_work(n: int) -> float:
     """The work of one iteration in single precision."""
     return 0.04 * n**3 + 28 * n**2 + 100_000
+
+
+def round_work(n: int) -> float:
+    """The work from one bracket to the next."""
+    return (_STEPS_PER_ROUND + 1) * iteration_work(n)
 
 
 @dataclass(frozen=True)
@@ -166,23 +169,25 @@ class ThetaSolver:
 
 def brackets(
     graph: Graph, budget: Budget, labels: Array | None = None, dtype: type = np.float32
-) -> Iterator[tuple[Primal, Dual]]:
-    """Every few iterations, the best feasible points so far on both sides of θ(complement of `graph`)."""
+) -> Iterator[tuple[Primal, Dual] | None]:
+    """None after each iteration, and every few the best feasible points on both sides of θ(complement of `graph`)."""
     import scipy.linalg  # noqa: F401  Its BLAS must be loaded before the threads can be limited.
 
     require_memory(BYTES_PER_ENTRY * np.dtype(dtype).itemsize / 4 * graph.n**2, f"theta of {graph.n:,} vertices")
-    # A few threads gain little on an eigensolver, and stall it badly on a busy machine.
-    threads = budget.workers if graph.n > 2000 and budget.workers >= 4 else 1
+    # BLAS rounds differently with more threads, which only a time limit excuses. A few gain little on an eigensolver.
+    threads = budget.workers if budget.timed and graph.n > 2000 and budget.workers >= 4 else 1
     primals: list[Primal] = []
     duals: list[Dual] = []
     with blas_threads(threads):
         solver = ThetaSolver(graph.to_numpy(), labels, dtype)
     for _ in range(_MOST_ROUNDS):
-        with blas_threads(threads):
-            for _ in range(STEPS_PER_ROUND):
-                budget.report("theta", solver.iterations)
-                if not budget.exhausted:
+        for _ in range(_STEPS_PER_ROUND):
+            budget.report("theta", solver.iterations)
+            if not budget.exhausted:
+                with blas_threads(threads):
                     solver.iterate()
+                yield None
+        with blas_threads(threads):
             primals = [max([*primals, solver.repair_primal(), solver.round_primal()], key=lambda primal: primal.value)]
             duals = [min([*duals, solver.repair_dual()], key=lambda dual: dual.value)]
         yield primals[0], duals[0]

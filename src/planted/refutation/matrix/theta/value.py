@@ -102,7 +102,9 @@ def lovasz_theta(
             return Theta(Fraction(1), Fraction(graph.n), "time_limit")
         solving = budget.share(max(0.0, 1 - closing / max(budget.seconds_left, 1e-9)))
         stopped_by = "effort"
-        for primal, dual in brackets(graph, solving, dtype=np.float64 if tolerance < 2e-4 else np.float32):
+        for primal, dual in filter(
+            None, brackets(graph, solving, dtype=np.float64 if tolerance < 2e-4 else np.float32)
+        ):
             if dual.value - primal.value <= (tolerance - 3 * margin(graph.n)) * dual.value:
                 stopped_by = "tolerance"
                 break
