@@ -92,7 +92,7 @@ def command(
 
     def run(graph: "Graph") -> tuple[bool, str]:
         with output.progress_bar() as progress, outputs.kept_current(path) as save:
-            shared = settings | {"rng": seed, "progress": progress, "on_improvement": save}
+            shared: dict[str, Any] = settings | {"rng": seed, "progress": progress, "on_improvement": save}
             result = (
                 clique_bound(graph, k, independent=independent, **shared)
                 if sets
