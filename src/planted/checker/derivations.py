@@ -26,9 +26,9 @@ _LOOK_WORK = 3
 
 
 @kernel
-def read_number(data: Array, at: int) -> tuple[int, int]:
+def read_number(data: Array, at: int) -> tuple:
     """The number that starts at `at`, low bits first, and where the next starts. −1 if it is cut off or too long."""
-    number = 0
+    number = np.int64(0)
     for shift in range(0, 35, 7):
         if at >= data.size:
             break
@@ -84,8 +84,8 @@ def _follow(data: Array, at: int, count: int, pool: Array, starts: Array, false_
 def check_derivation(blocks: Sequence[Array], variable_count: int, data: Array) -> Steps[None]:
     """Raise ValueError unless the bytes `data` derive the empty clause from the clauses in `blocks`, and end there."""
     count = sum(len(block) for block in blocks)
-    given = sum(np.count_nonzero(block) for block in blocks)
-    derived = (data.size - np.count_nonzero(data)) // 2  # Each step has two zero bytes, and each literal another byte.
+    given = sum(int(np.count_nonzero(block)) for block in blocks)
+    derived = (data.size - int(np.count_nonzero(data))) // 2  # A step has two zero bytes, and a literal a byte too.
     require_memory(4 * (given + data.size + count + derived + 2 * variable_count), "the check of this proof")
     pool, starts = np.empty(given + data.size, np.int32), np.zeros(count + derived + 1, np.int32)
     filled = 0

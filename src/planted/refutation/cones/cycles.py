@@ -9,7 +9,7 @@ from planted.runtime.jit import Array, kernel
 
 
 @kernel
-def _closing_edge(starts: Array, ends: Array, first: int, parents: Array) -> tuple[int, int]:
+def _closing_edge(starts: Array, ends: Array, first: int, parents: Array) -> tuple:
     """Search breadth first, from `first` and then from the other vertices, for an edge within a level. Or (−1, −1)."""
     n = parents.size
     depths, queue = np.zeros(n, np.int32), np.empty(n, np.int32)

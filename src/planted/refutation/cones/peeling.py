@@ -34,7 +34,8 @@ class Level:
 def _base(graph: Graph, degrees: Array, apex: int, share: float) -> tuple[float, Array, float]:
     """How like a cone the graph looks from `apex`, up to 1; its base; and the work of finding out."""
     lists, left = graph.neighbor_lists(), np.ones(graph.n, bool)
-    layer, sizes, stray, work = graph.neighbors(apex), [], 0.0, 0.0
+    layer, stray, work = graph.neighbors(apex), 0.0, 0.0
+    sizes: list[int] = []
     left[apex] = False
     while len(sizes) < _MOST_LAYERS and degrees[apex] / _UNEVEN < layer.size < degrees[apex] * _UNEVEN:
         sizes.append(layer.size)

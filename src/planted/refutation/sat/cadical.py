@@ -67,8 +67,11 @@ class Cadical:
 def _serve(library_folder: str, seed: str) -> None:
     sys.path.append(library_folder)
     solver = Cadical(int(seed))
-    while sys.stdin.buffer.peek(1):
-        name, arguments = marshal.load(sys.stdin.buffer)
+    while True:
+        try:
+            name, arguments = marshal.load(sys.stdin.buffer)
+        except EOFError:
+            return
         marshal.dump(getattr(solver, name)(*arguments), sys.stdout.buffer)
         sys.stdout.buffer.flush()
 

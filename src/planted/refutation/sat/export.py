@@ -94,9 +94,8 @@ def export_proof(graph: GraphLike, certificate: Any, prefix: PathLike) -> Verdic
     if read.quantity.upper:
         raise ValueError("only a lower bound on colors or cliques can be exported, and this is a bound on a set's size")
     if not (isinstance(read.proof, Lrat) or _is_forced(read.proof)):
-        raise ValueError(
-            f"a proof of kind {document['proof']['kind']!r} has no LRAT form: make one with `planted bound --method sat`"
-        )
+        kind = document["proof"]["kind"]
+        raise ValueError(f"a proof of kind {kind!r} has no LRAT form: make one with `planted bound --method sat`")
     if verdict := check_certificate(graph, document):
         proof = _as_lrat(read.proof)
         translation = Translation(proof, *_finish(proof.formula()))

@@ -96,7 +96,7 @@ class Translation:
         if not clause or clause[0] > 0:
             if len(members) == 1:
                 return self._colors_of(members[0])
-            outside = ~self.encoding.lists[members].any(axis=0)
+            outside = self.encoding.lists[members].sum(axis=0) == 0
             outside[(clause[0] - 1) % self.k] = True
             return [self._variable(v, color) for v in members for color in np.flatnonzero(outside).tolist()]
         if len(clause) == 2 and clause[1] < 0:
@@ -139,8 +139,8 @@ class Translation:
         number = count + len(self.derived)
         shift = number + 1 - known.size
         for numbers, is_hint in _pieces(self.proof.derivation):
-            hints = np.where(numbers < known.size, known.take(numbers, mode="clip"), numbers + shift)
+            cited = np.where(numbers < known.size, known.take(numbers, mode="clip"), numbers + shift)
             literals = (1 - 2 * (numbers & 1)) * self.variables.take(numbers >> 1, mode="clip")
-            for step in np.split(np.where(is_hint, hints, literals), np.flatnonzero(is_hint & (numbers == 0))[:-1] + 1):
+            for step in np.split(np.where(is_hint, cited, literals), np.flatnonzero(is_hint & (numbers == 0))[:-1] + 1):
                 number += 1
                 stream.write(_line([number, *step.tolist()]))
