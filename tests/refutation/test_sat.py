@@ -16,7 +16,7 @@ from strategies import stored
 
 from planted.checker.certificates import check_certificate, make_certificate
 from planted.graph import Graph
-from planted.refutation.sat import by_sat, search
+from planted.refutation.sat import attempts, by_sat
 from planted.runtime.budget import Budget
 
 HARD = from_networkx(nx.mycielski_graph(8))
@@ -105,7 +105,7 @@ def test_a_proof_keeps_only_the_steps_that_it_needs():
 
 @pytest.mark.parametrize("limit", ["MAX_CLAUSES", "MAX_TRACE"])
 def test_it_gives_up_past_its_limits(limit, monkeypatch):
-    monkeypatch.setattr(search, limit, 3000)
+    monkeypatch.setattr(attempts, limit, 3000)
     before = children()
     assert finish(by_sat(ask(HARD, 7)))[0] is None and children() <= before
 

@@ -1,4 +1,4 @@
-"""What a prover may choose about the formula: the order of the vertices, and the cliques that use all their colors."""
+"""What a prover may choose about the formula: the order of the vertices, and the cliques that it names."""
 
 import numpy as np
 
@@ -9,9 +9,30 @@ from planted.runtime.effort import SHORTEST_STEP, Steps
 from planted.runtime.jit import Array
 from planted.runtime.streams import generator
 
+_STARTS = 16  # Vertices of the largest degrees, from each of which a clique is grown.
 _PLACED_ONE_BY_ONE = 4096  # Each placing scans every vertex.
 _MOST_FREE_VERTICES = 20_000  # The search for cliques holds two bits for each pair of them.
 _MISSES = 3  # At one vertex. Rows, columns and boxes turn up within so many tries, and other graphs waste no more.
+
+
+def rival_cliques(graph: Graph, clique: Array, colors: int, key: int) -> Steps[list[Array]]:
+    """The largest among `clique` and some greedy cliques, any of which may be fixed.
+
+    The first has the most neighbors, and so strikes the most colors from lists. Next come those least like it.
+    """
+    degrees, chance = graph.degrees(), generator(key, "cliques")
+    found = {tuple(sorted(clique.tolist()))}
+    for v in np.argsort(-degrees, kind="stable")[: _STARTS if colors else 0].tolist():
+        members, candidates = [v], graph.neighbors(v)
+        while candidates.size and len(members) < colors:
+            members.append(int(candidates[(degrees[candidates] * chance.uniform(1, 1.5, candidates.size)).argmax()]))
+            candidates = np.intersect1d(candidates, graph.neighbors(members[-1]), assume_unique=True)
+        found.add(tuple(sorted(members)))
+        yield 10_000 * len(members) + 20 * int(degrees[members].sum())
+    size = max(map(len, found))
+    largest = [np.array(members, np.int64) for members in sorted(found) if len(members) == size]
+    first, *others = sorted(largest, key=lambda members: -degrees[members].sum())
+    return [first, *sorted(others, key=lambda members: np.isin(members, first).sum())]
 
 
 def vertex_order(graph: Graph, clique: Array, key: int) -> Steps[Array]:
