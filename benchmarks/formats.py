@@ -22,7 +22,7 @@ planted.read_graph(sys.argv[1]).edge_count
 before = psutil.Process().memory_info().rss
 graph = planted.read_graph(sys.argv[2])
 peak = int(next(line for line in open("/proc/self/status") if line.startswith("VmHWM")).split()[1]) * 1024
-print(peak - before, graph.rows.nbytes)
+print(peak - before, sum(part.nbytes for part in graph.neighbor_lists()) if graph.sparse else graph.rows.nbytes)
 """
 
 
@@ -97,6 +97,51 @@ def memory(options):
             harness.row(f"memory to read {suffix}, n = 30,000", "near the bit matrix", measured)
 
 
+def _sparse_graph(n, options):
+    """A random graph with ten edges for each vertex."""
+    return planted.Graph.from_edges(
+        n, np.random.default_rng(options.seed).integers(n, size=(10 * n, 2), dtype=np.int32)
+    )
+
+
+def _sparse_files(n, suffixes, options):
+    graph = _sparse_graph(n, options)
+    with tempfile.TemporaryDirectory() as folder:
+        for suffix in suffixes:
+            planted.write_graph(_sparse_graph(5000, options), path := Path(folder, "graph" + suffix))
+            planted.read_graph(path)
+            written = harness.timed(planted.write_graph, graph, path)[1]
+            seconds, peak = harness.timed_process(harness.COMMAND, "info", path, stderr=subprocess.DEVNULL)
+            measured = f"{seconds:.1f} s, {peak:.2f} GB (written in {written:.1f} s)"
+            harness.row(f"planted info on {suffix}, n = {n:,}, 10n edges", "30 s, 4 GB" * (n == 10**7), measured)
+            if suffix == ".txt" and n < 10**7:
+                seconds = harness.timed(pd.read_csv, path, sep=" ", header=None)[1]
+                harness.row("pandas.read_csv on the same (no graph)", "", f"{seconds:.1f} s")
+            path.unlink()
+
+
+def sparse(options):
+    """Files of a million vertices and ten million edges, through the command."""
+    _sparse_files(10**6, (".col", ".txt", ".graph", ".mtx", ".s6"), options)
+
+
+def HUGE(options):
+    _sparse_files(10**7, (".col", ".txt"), options)
+
+
+def solutions(options):
+    """A coloring of ten million vertices."""
+    n = 10**7
+    graph, labels = planted.Graph.from_edges(n, [(0, 1)]), np.random.default_rng(options.seed).integers(30, size=n)
+    with tempfile.TemporaryDirectory() as folder:
+        for suffix in (".sol", ".csv", ".json"):
+            written = harness.timed(planted.write_solution, labels, path := Path(folder, "s" + suffix), graph=graph)[1]
+            measured = (
+                f"written in {written:.1f} s, read in {harness.timed(planted.read_solution, path, graph)[1]:.1f} s"
+            )
+            harness.row(f"a solution of {n:,} labels as {suffix}", "a few seconds", measured)
+
+
 def binary(options):
     with tempfile.TemporaryDirectory() as folder:
         for n in (31_600, 100_000):
@@ -125,4 +170,6 @@ def pipe(options):
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", InputWarning)
-    harness.run({job.__name__: job for job in (text, untidy, graph6, memory, binary, pipe)}, __doc__)
+    harness.run(
+        {job.__name__: job for job in (text, untidy, graph6, memory, sparse, solutions, binary, pipe, HUGE)}, __doc__
+    )

@@ -142,6 +142,7 @@ def test_a_matrix_as_pandas_saves_it_in_any_way(read, n, name):
     for text in texts:
         assert ((graph := read(text)).n, named_edges(graph)) == (n, edges), text[:200]
     assert read(frame.to_csv(header=False, index=False)) == as_graph(theirs)
+    assert read(f"{n}\n" + frame.to_csv(header=False, index=False, sep=" ")) == as_graph(theirs)
     for text, index in ((texts[0], None), (texts[0], 0), (texts[1], None)):
         assert named_edges(as_graph(pd.read_csv(io.StringIO(text), index_col=index))) == edges
 
@@ -155,6 +156,11 @@ def test_a_matrix_as_pandas_saves_it_in_any_way(read, n, name):
         (",a,b,Total\na,0,2,2\nb,2,0,2\nTotal,2,2,4\n", "sums"),
         (",a,b,c\na,0,1,-1\nb,1,0,1\nc,-1,1,0\n", "1 and -1"),
         ("student,Art,Bio,Chem\nAl,1,0,1\nBo,0,1,1\n", "looks like a matrix"),
+        ("name,age,city\nAl,3,Rome\nBo,4,Oslo\nCy,5,Rome\n", "table of vertices"),
+        ("0 0 1 2\n1 2 2 3\n0.5 1 1 2\n", "each column were an edge"),
+        ("Al\nBo\nCy\nAl Bo\n", "list of vertices"),
+        ("1 10\n2 20\n#\n1 2\n", "line 3: .*list of vertices"),
+        ("tag,source,target\n# 5,1,2\nx,2,3\n", "line 2: .*quote that cell"),
         ("a b c\nb d e\nc f g\n", "also in another"),
         ("1 Ann\n2 Bob\n3 Cy\n1 2\n2 3\n", "not vertices and their labels"),
         ('source,target,note\n1,2,"hi\n2,3,bye"\n3,4,x\n', "line 2: .*another row"),

@@ -70,6 +70,7 @@ def test_what_is_dropped_is_reported_once(source, note):
         (pd.DataFrame({"source": [1, 2], "target": [2, None]}), "row 1 .* lacks a vertex"),
         (scipy.sparse.csr_array([[0, 1, -1], [1, 0, 1], [-1, 1, 0]]), "matrix > 0"),
         (pd.DataFrame({"Art": [1, 0, 2], "Bio": [1, 1, 0]}, index=["Al", "Bo", "Cy"]), "looks like a matrix"),
+        (pd.DataFrame([[0, 0, 0, 1, 1, 2], [1, 2, 3, 2, 3, 3]]), "each column were an edge"),
         (pd.DataFrame({"4": [7, 8], "7": [8, 9]}), "may be the first edge"),
         (pd.DataFrame({"u": [2.0**60], "v": [1.0]}), "too large"),
         (pd.DataFrame([[0, 1, 5], [1, 2, 5], [2, 3, 5]]), "may be an edge table"),

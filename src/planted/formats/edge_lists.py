@@ -95,7 +95,7 @@ def _check_header(reader: Reader) -> None:
 def _check_comments(reader: Reader, has_words: bool) -> None:
     """Refuse to skip a line as a comment where it may be more than that."""
     source, row = reader.source, reader.doubtful_comment
-    if reader.divider and reader.divider < source.line and has_words:
+    if reader.divider and reader.divider < source.line:
         cause = "a lone # among the rows may end a list of vertices, as in Trivial Graph Format, which is not supported"
         raise source.fault(f"{cause}: keep only the edges", reader.divider)
     if not row or len(row.cells) > max(reader.widest, len(reader.layout.header)):

@@ -49,10 +49,16 @@ class Reader:
         else:
             self.divider = None
         self._commented = True
-        if self.doubtful_comment is None and not is_comment(text, exact_names=True):
-            row = tidy(line, text.split(None if self.layout.separator == " " else self.layout.separator))
-            if row.filled > 1 and not end_columns(row.cells, doubtful=True):
-                self.doubtful_comment = row
+        layout, plain = self.layout, is_comment(text, exact_names=True)
+        row = tidy(line, text.split(None if layout.separator == " " else layout.separator))
+        if row.filled < 2 or end_columns(row.cells, doubtful=True):
+            return True
+        in_other_column = layout.header and 0 not in layout.columns and layout.separator != " " and line >= layout.start
+        if plain and in_other_column and len(row.cells) == len(layout.header):
+            cause = f"{shown(row.cells[0])} may start a comment or a row: remove the line, or quote that cell"
+            raise self.source.fault(cause, line)
+        if self.doubtful_comment is None and not plain:
+            self.doubtful_comment = row
         return True
 
     def _collect(self, slots: Array, zero: Array) -> None:

@@ -45,7 +45,7 @@ def read(source: Source) -> Iterator[Graph]:
         raise source.fault("a KONECT file must start with '% sym', '% asym' or '% bip'", 1)
     two_sided, notes = banner[1] == "bip", list[str]()
     if not two_sided and banner[2] is None:
-        source.options = replace(source.options, header=False)
+        source.options = replace(source.options, header=False, columns=(1, 2), zero_weights="keep")
         yield from edge_lists.read(source)
         return
     sides = [int(count or 0) for count in banner.group(3, 4)]

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 from planted.formats.scanner import LARGEST
 from planted.formats.source import FormatError, Source
@@ -18,7 +19,7 @@ class Layout:
     Attributes
     ----------
     start : int
-        The first line to read edges from.
+        The first line to read edges from, or comments among them.
     width : int
         The most cells that a row may have, besides attributes, a comment or decimal weights where there is no header.
     header : list of str
@@ -101,6 +102,8 @@ def _count_titles(rows: list[Row], columns: tuple[int, int], header: bool | None
 
 def _title_notes(source: Source, titles: list[Row], body: list[Row], columns: tuple[int, int]) -> list[str]:
     names = {row.cells[column] for row in body for column in columns if column < len(row.cells)} - {""}
+    if not source.options.header and len(listed := [row for row in titles if row.cells[0] in names]) > 1:
+        raise source.fault("this may be a list of vertices above the edges: list only edges", listed[0].line)
     for row in titles:
         if not source.options.header and (row.cells[0] in names or row.is_numeric(columns)):
             cause = f"{shown(' '.join(row.cells))} may be a title or a part of the graph"
@@ -108,7 +111,9 @@ def _title_notes(source: Source, titles: list[Row], body: list[Row], columns: tu
     return [f"skipped the text above the table, from {shown(' '.join(titles[0].cells))}"] if titles else []
 
 
-def _refuse_other_kinds(source: Source, rows: list[Row], titles: list[str], first: int = 0) -> None:
+def _refuse_other_kinds(
+    source: Source, rows: list[Row], titles: list[str], first: int = 0, below_counts: bool = False
+) -> None:
     """Refuse a table whose two columns from `first` on would make a graph, but the wrong one."""
     if rows and all(re.fullmatch(r"[(\[][^)\]]*", row.cells[0]) for row in rows):
         raise source.fault("the pairs or their names are in brackets: remove those, or quote each name", rows[0].line)
@@ -116,7 +121,8 @@ def _refuse_other_kinds(source: Source, rows: list[Row], titles: list[str], firs
         header = "--header " * (bool(titles) and not first and not source.options.header)
         choices = " or ".join(f"{header}--columns {first + u + 1},{first + v + 1}" for u, v in found.ends)
         advice = f": if each row is an edge, name its ends with {choices}" if choices else ""
-        advice += ": if it is one, pass --format matrix" * found.may_be_matrix
+        advice += "; if it is a matrix, pass --format matrix" * found.may_be_matrix
+        advice += "; for a METIS file, pass --format metis" * (below_counts and not found.may_be_matrix)
         raise source.fault(found.cause + advice, rows[found.row].line)
 
 
@@ -138,7 +144,10 @@ def _headed(source: Source, sample: Sample, at: int, titles: list[str], columns:
     width = LARGEST if source.options.columns else max(len(titles), len(body[0].cells) if loose else 2)
     weight = tables.weight_column([row.cells for row in body], titles, columns)
     notes = _title_notes(source, sample.rows[:at], body, columns)
-    return Layout(sample.separator, columns, body[0].line, width, titles, weight, None, notes)
+    comments = takewhile(is_comment, reversed(sample.lines[sample.rows[at].line : body[0].line - 1]))
+    return Layout(
+        sample.separator, columns, body[0].line - sum(1 for _ in comments), width, titles, weight, None, notes
+    )
 
 
 def _with_row_names(sample: Sample, at: int) -> list[str]:
@@ -167,7 +176,7 @@ def _may_head(first: Row, body: list[Row]) -> bool:
     """Whether a first row has another length than rows of numbers that all have the same."""
     widths = {len(tables.bare(row.cells)) for row in body}
     narrower, wider = len(first.cells) < min(widths), len(widths) == 1 and len(tables.bare(first.cells)) > max(widths)
-    return narrower or (wider and first.is_numeric())
+    return narrower or wider
 
 
 def find_layout(source: Source, sample: Sample) -> Layout:
@@ -192,9 +201,9 @@ def find_layout(source: Source, sample: Sample) -> Layout:
         if first and not any(map(NUMBER.fullmatch, first.cells)):  # Or the advice would be to call it a header.
             _refuse_other_kinds(source, body, first.cells)
         if not (apart and not any(map(NUMBER.fullmatch, titles))):
-            _refuse_other_kinds(source, table, [])
+            _refuse_other_kinds(source, table, [], below_counts=1 < len(titles) < 5 and "".join(titles).isdecimal())
         width = max(2, len(titles), *(len(row.cells) for row in table))
     weight = tables.weight_column([row.cells for row in table], titles, columns)
     start = body[0].line if body else rows[-1].line + 1
-    notes = _title_notes(source, rows[:skipped], body, columns)
+    notes = _title_notes(source, rows[:skipped], rows[skipped + bool(options.header) :], columns)
     return Layout(sample.separator, columns, start, width, [], weight, first, notes)

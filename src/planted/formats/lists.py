@@ -10,13 +10,14 @@ import numpy as np
 from planted.formats import dimacs
 from planted.formats.listings import is_group
 from planted.formats.matching import name_finder
-from planted.formats.names import require_text
+from planted.formats.names import lookalike_notes, require_text
 from planted.formats.solution_tables import VERTEX_TITLE
 from planted.formats.source import Options, Source, opened
 from planted.formats.tables import TITLE_ROWS, Row, take_sample, tidy_rows
 from planted.graph import Graph
 from planted.graph.cells import MISSING, entry_in, name_in, shown
 from planted.graph.columns import heading, is_untitled
+from planted.graph.notes import warn
 
 _COLOR_TITLE = re.compile(
     r"(?:allowed|fixed|possible)?(?:time)?(?:colou?r|slot|period|time|day|room|channel|class|list)(?:e?s)?\d*"
@@ -72,6 +73,7 @@ def _columns(titles: list[str]) -> tuple[int, set[int]]:
 def _check_cells(source: Source, entries: list[_Entry]) -> None:
     """Refuse a color that may be several in one cell. Spaces and commas may also be a part of one name."""
     first = {color: entry for entry in reversed(entries) for color in entry.colors}
+    warn(lookalike_notes(map(str, first), "colors"))
     for color, entry in first.items():
         if isinstance(color, str):
             require_text(source, color, entry.line)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -52,30 +53,31 @@ class StatedSolution(Terms):
 
 def name_finder(names: Sequence[Hashable]) -> Callable[[Any], int]:
     """A function that gives the position of a vertex from any spelling of its name, or −1."""
-    if isinstance(names, range):
+    numbered = isinstance(names, range) or integers(names) is not None
 
-        def find_number(vertex: Any) -> int:
-            number = whole_number(clean(str(vertex)))
-            return names.index(number) if number is not None and number in names else -1
+    @cache
+    def positions(spelled: bool) -> dict[Hashable, int]:
+        return {clean(str(name)) if spelled else name: v for v, name in enumerate(names)}
 
-        return find_number
-    table = {name: v for v, name in enumerate(names)}
-    spelled: dict[str, int] = {}
+    def find_number(vertex: Any) -> int:
+        if (number := whole_number(clean(str(vertex)))) is None:
+            return -1
+        if isinstance(names, range):
+            return names.index(number) if number in names else -1
+        return positions(False).get(number, -1)
 
     def find(vertex: Any) -> int:
         vertex = tuple(vertex) if isinstance(vertex, list) else vertex
         try:
-            return table[vertex]
+            return positions(False)[vertex]
         except TypeError:
             return -1
         except KeyError:
-            if not spelled:
-                spelled.update((clean(str(name)), v) for v, name in enumerate(names))
-        text = clean(str(vertex))
+            spelled, text = positions(True), clean(str(vertex))
         number = whole_number(text)
         return spelled.get(text, -1 if number is None else spelled.get(str(number), -1))
 
-    return find
+    return find_number if numbered else find
 
 
 def positions_of(names: Sequence[Hashable], vertices: Sequence[Any] | Array) -> Array:

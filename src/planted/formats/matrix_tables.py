@@ -13,9 +13,15 @@ from planted.graph.entries import Entries
 from planted.graph.tables import MatrixForm, check_totals, matrix_form
 
 
+def _top(sample: Sample) -> int:
+    """The index of the first row of a matrix, below any title, and any line with its number of vertices."""
+    top, rows = sample.top, sample.rows
+    return top + (len(rows) > top + 2 and rows[top].cells == [str(len(rows[top + 1].cells))])
+
+
 def form_of(sample: Sample, *, certain: bool = False) -> MatrixForm | None:
     """The form of the matrix that a table is, if it is one."""
-    rows = [row.cells for row in sample.rows[sample.top :]]
+    rows = [row.cells for row in sample.rows[_top(sample) :]]
     return matrix_form(rows, whole=sample.whole, certain=certain) if rows else None
 
 
@@ -41,13 +47,13 @@ def _named(source: Source, texts: list[str]) -> list[Hashable]:
 
 def read_form(source: Source, sample: Sample, form: MatrixForm) -> Graph:
     """The graph of a table that has been found to be a matrix. An empty cell is no edge."""
-    top, n, entries = sample.rows[sample.top], form.n, Entries(form.n)
+    top, n, entries = sample.rows[_top(sample)], form.n, Entries(form.n)
     titles = [names.unguarded(cell) for cell in top.cells[-n:]] if form.titled else []
     position = {name_in(title): v for v, title in enumerate(titles)}
     by_label = (
         form.titled
         and form.labeled
-        and all(name_in(names.unguarded(row.cells[0])) in position for row in sample.rows[sample.top + 1 :])
+        and all(name_in(names.unguarded(row.cells[0])) in position for row in sample.rows[_top(sample) + 1 :])
     )
     labels: list[str] = []
     for line, cells in read_rows(

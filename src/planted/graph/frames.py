@@ -139,7 +139,7 @@ def _check_titles(titles: list[Any], names: list[Hashable]) -> None:
     """Refuse a frame whose titles are its first edge, as when ``read_csv`` is given a file without a header."""
     if titles == ["0", "1"] or not all(isinstance(title, str) for title in titles):
         return
-    if all(title.isdecimal() for title in titles) or not set(titles).isdisjoint(names):
+    if any(map(NUMBER.fullmatch, titles)) or not set(titles).isdisjoint(names):
         cause = f"the titles {shown(titles[0])} and {shown(titles[1])} may be the first edge"
         raise ValueError(f"{cause}: read the file with header=None; or, if they are not, call them source and target")
 

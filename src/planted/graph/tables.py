@@ -41,7 +41,7 @@ class Objection(NamedTuple):
 
 
 def _counts_rows(cells: Sequence[str], starts: Sequence[int] = (0, 1)) -> bool:
-    return any(all(cell == str(i) for i, cell in enumerate(cells, start)) for start in starts)
+    return any(all(whole_number(cell) == i for i, cell in enumerate(cells, start)) for start in starts)
 
 
 def _entries(rows: Rows, first: int, n: int) -> list[list[float | None]] | None:
@@ -119,7 +119,7 @@ def index_columns(titles: Sequence[str], rows: Rows) -> int:
     """How many columns on the left have no title and hold row numbers, as pandas and R write them."""
     count = 0
     while count + 2 < len(titles) and is_untitled(titles[count]):
-        if not all(count < len(row) and row[count].isdecimal() for row in rows):
+        if not all(count < len(row) and whole_number(row[count]) is not None for row in rows):
             break
         count += 1
     own = titles[count:]
@@ -141,18 +141,24 @@ def _column(rows: Rows, at: int) -> list[str]:
 
 
 def _as_square(rows: Rows, width: int) -> Objection | None:
-    if 2 < len(rows) <= width and (block := _entries(rows, 0, width)) and _has_zero_diagonal(block):
-        return Objection("the table has a zero diagonal, as an adjacency matrix does", may_be_matrix=True)
+    block = _entries(rows, 0, width) if 2 < len(rows) <= width else None
+    if block and (_has_zero_diagonal(block) or _is_symmetric(block)):
+        cause = "the table is symmetric or has a zero diagonal, like an adjacency matrix"
+        return Objection(cause, ends=((0, 1),) * (width == 3), may_be_matrix=True)
     return None
 
 
 def _as_rectangle(rows: Rows, width: int) -> Objection | None:
-    others = [cell for row in rows for cell in row[1:]]
-    binary = len(rows) + width > 5 and all(entry_in(cell) in (0, 1) for cell in others)
-    named = not any(NUMBER.fullmatch(row[0]) for row in rows) and None not in map(entry_in, others)
-    if binary or named:
-        cause = "this looks like a matrix, but its rows are not labeled with the titles of its columns"
-        return Objection(cause, ends=() if binary else ((0, 1),))
+    cause = "this looks like a matrix, but its rows are not labeled with the titles of its columns"
+    entries = {entry_in(cell) for row in rows for cell in row[1:]}
+    if entries <= {0, 1} and len(rows) + width > 5 and len({tuple(row[1:]) for row in rows}) > 1:
+        return Objection(cause)
+    first, second = ({bool(NUMBER.fullmatch(cell)) for cell in _column(rows, at)} for at in range(2))
+    if first == {False} and None not in entries:
+        return Objection(cause, ends=((0, 1),) * (width == 3))
+    if len(first) == len(second) == 1 and first != second:
+        cause = "one of the first two columns holds numbers and the other text, as in a table of vertices"
+        return Objection(cause, ends=((0, 1), (0, 2), (1, 2)))
     return None
 
 
@@ -170,7 +176,7 @@ def _as_lists(rows: Rows, titled: bool) -> Objection | None:
 
 
 def _as_two_rows(rows: Rows, width: int) -> Objection | None:
-    if any(whole_number(cell) is None for row in rows for cell in row):
+    if any(whole_number(cell) is None for row in rows[:2] for cell in row):
         return None
     # Two rows of three are edges with weights, unless the first is in order and the last column joins in as an edge.
     last, starts = set(_column(rows, 2)), list(map(float, rows[0]))
@@ -190,7 +196,8 @@ def _in_other_columns(rows: Rows, titles: Sequence[str]) -> Objection | None:
         ends = tuple(pairs) if set(first).isdisjoint(second) and len(pairs) == 1 else ()
         return Objection(f"{shown(shared[0])} stands in the first two columns, and also in another", ends=ends)
     is_path = all(above[1] == below[0] for above, below in pairwise(rows) if len(above) > 1)
-    if _counts_rows(first) and not is_path and len(set(third)) > 1 and not set(second).isdisjoint(third):
+    binary = set(second + third) <= {"0", "1"}
+    if _counts_rows(first) and not (is_path or binary) and len(set(third)) > 1 and not set(second).isdisjoint(third):
         return Objection("the first column may only number the rows", ends=((1, 2), (0, 1)))
     for at, title in enumerate(titles[:2]):
         if is_weight_title(title) or heading(title) in ("id", "edge", "edgeid", "index"):
@@ -207,8 +214,10 @@ def objection(rows: Rows, titles: Sequence[str] = ()) -> Objection | None:
     rows = [bare(row) for row in rows if row]
     if (width := max(map(len, rows), default=0)) < 3:
         return None
-    found = _as_square(rows, width) or _as_lists(rows, bool(titles)) or _as_rectangle(rows, width)
-    return found or (None if titles else _as_two_rows(rows, width)) or _in_other_columns(rows, titles)
+    titled = not all(map(NUMBER.fullmatch, titles))
+    found = _as_square(rows, width) or _as_lists(rows, titled) or (None if titled else _as_two_rows(rows, width))
+    found = found or _in_other_columns(rows, titles) or _as_rectangle(rows, width)
+    return found._replace(ends=()) if found and width > max(3, len(rows) + titled) else found
 
 
 def weight_column(rows: Rows, titles: Sequence[str], ends: tuple[int, int]) -> int | None:
