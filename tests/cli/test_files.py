@@ -153,3 +153,21 @@ def test_our_own_solution_for_a_graph_in_another_encoding(cli):
     Path("s.csv").write_bytes("vertex,color\nZoë,0\nAl,1\n".encode())
     assert cli("verify", "g.csv", "s.csv", "--encoding", "cp1252").refused("--file-encoding utf-8")
     assert cli("verify", "g.csv", "s.csv", "--encoding", "cp1252", "--file-encoding", "utf-8").status == 0
+
+
+@pytest.mark.parametrize("option", ["--start", "--truth"])
+def test_solve_reads_a_solution_as_verify_does(cli, option):
+    Path("g.csv").write_text("from,to\nZoë,Ann\nAnn,René\n", "cp1252")
+    table = "vertex,color\nAnn,blue\nRené,grün\nZoë,grün\n"
+    Path("theirs.csv").write_text(table, "cp1252")
+    Path("ours.csv").write_text(table, "utf-8")
+    solve = ("solve", "g.csv", "--encoding", "cp1252", "--json", option)
+    assert cli(*solve, "ours.csv").refused("--file-encoding utf-8")
+    Path("g.txt").write_text("1 2\n2 3\n")
+    Path("zero.csv").write_text("vertex,color\n1,0\n0,1\n2,1\n")
+    for outcome in (
+        cli(*solve, "theirs.csv"),
+        cli(*solve, "ours.csv", "--file-encoding", "utf-8"),
+        cli("solve", "g.txt", "--json", option, "zero.csv", "--count-from", 0),
+    ):
+        assert outcome.json["colors"] == 2 and (option == "--start" or outcome.json["overlap"] == 1)

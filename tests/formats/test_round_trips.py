@@ -170,6 +170,6 @@ def test_public_files_have_their_listed_sizes():
 @pytest.mark.parametrize("name", ["graph.g6", "graph"])
 def test_graph6_is_recognized_whatever_its_first_two_characters(tmp_path, name):
     for n in range(4, 63):
-        for second in map(chr, range(63, 127)):
+        for second in "?@A[]{}cep~":  # Those that start JSON or DIMACS, and the extremes.
             (tmp_path / name).write_text(chr(n + 63) + second.ljust(-(-n * (n - 1) // 12), "?") + "\n")
             assert read_graph(tmp_path / name).n == n

@@ -2,18 +2,29 @@
 
 import functools
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import click
 
 if TYPE_CHECKING:
+    from planted.formats import StatedSolution
     from planted.graph import Graph
 
 # Stated again here, because importing the formats would slow down --help.
 _WRITTEN = ["dimacs", "dimacs-binary", "graph6", "sparse6", "mtx", "npy", "edgelist", "csv", "tsv", "metis", "pace"]
 FORMAT = click.Choice(_WRITTEN, False)
 READABLE = click.Choice([*_WRITTEN, "matrix", "konect", "graphml", "gml", "pajek"], False)
+
+_UTF8 = "utf-8-sig"
+
+count_from = click.option(
+    "--count-from", type=click.Choice([0, 1]), help="A solution file numbers the vertices in order, from 0 or from 1."
+)
+file_encoding = click.option(
+    "--file-encoding", metavar="NAME", help="The encoding of a solution file.  [default: that of GRAPH]"
+)
 
 
 def _columns(_: click.Context, __: click.Parameter, value: str | None) -> tuple[int | str, ...] | None:
@@ -27,7 +38,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "--header/--no-header": {"default": None, "help": "Whether the first row of an edge list is a header."},
     "--separator": {"metavar": "NAME", "help": "In an edge list: comma, semicolon, tab, space, | or :."},
     "--columns": {"metavar": "A,B", "callback": _columns, "help": "An edge list's two columns, by title or number."},
-    "--encoding": {"metavar": "NAME", "default": "utf-8-sig", "help": "The encoding of GRAPH.  [default: UTF-8]"},
+    "--encoding": {"metavar": "NAME", "default": _UTF8, "help": "The encoding of GRAPH.  [default: UTF-8]"},
     "--exact-names": {"is_flag": True, "help": "Take each name in an edge list as it is written."},
     "--any-count": {"is_flag": True, "help": "Accept a header with the wrong number of edges."},
     "--zero-weights": {"type": click.Choice(["keep", "drop"]), "help": "Whether a row of weight 0 is an edge."},
@@ -52,6 +63,28 @@ class GraphSource:
         from planted.formats import read_graphs
 
         return read_graphs(self.path, **self.options)
+
+    @contextmanager
+    def solution_encoding(self, file_encoding: str | None) -> Iterator[str]:
+        """The encoding of solution files. Our own are always UTF-8, so a failure within points to that."""
+        from planted.formats import FormatError
+
+        encoding = file_encoding or self.options["encoding"]
+        try:
+            yield encoding
+        except FormatError as error:
+            if file_encoding or encoding == _UTF8:
+                raise
+            raise FormatError(f"{error} (if only GRAPH is {encoding}, pass --file-encoding utf-8)") from None
+
+    def read_solution(
+        self, path: str, graph: "Graph", count_from: int | None, file_encoding: str | None
+    ) -> "StatedSolution":
+        """A solution for the graph of this file, read as ``verify`` reads it."""
+        from planted.formats import read_solution
+
+        with self.solution_encoding(file_encoding) as encoding:
+            return read_solution(path, graph, count_from=count_from, encoding=encoding)
 
 
 def graph_input(command: Callable[..., Any]) -> Callable[..., Any]:

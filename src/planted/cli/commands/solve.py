@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from planted.cli import options, output
+from planted.cli import graphs, options, output
 from planted.cli.graphs import GraphSource, graph_input
 from planted.cli.results import Outputs, for_each
 from planted.cli.solutions import as_lines, as_record, class_lines
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 @click.option("--certificate", type=options.OutputPath(), help="Write the proof of the lower bound.")
 @click.option("--start", type=click.Path(readable=False), help="A solution to go on from, such as an earlier -o.")
 @click.option("--truth", type=click.Path(readable=False), help="A solution to report the overlap with.")
+@graphs.count_from
+@graphs.file_encoding
 @click.option("--plot", type=options.OutputPath(), help="Draw the matrix before and after sorting: .png, .pdf or .svg.")
 @options.seed
 @options.workers
@@ -37,6 +39,8 @@ def command(
     path: str | None,
     certificate: str | None,
     plot: str | None,
+    count_from: int | None,
+    file_encoding: str | None,
     seed: int,
     as_json: bool,
     **settings: Any,
@@ -58,6 +62,9 @@ def command(
         picture_format(plot)
 
     def run(graph: "Graph") -> tuple[bool, str]:
+        for name in ("start", "truth"):
+            if settings[name]:
+                settings[name] = source.read_solution(settings[name], graph, count_from, file_encoding)
         outputs: Outputs[Solution] = Outputs(
             (path, lambda found, to: write_solution(found.labels, to, graph=graph, cliques=found.cliques)),
             (certificate, lambda found, to: write_certificate(found.certificate, to)),

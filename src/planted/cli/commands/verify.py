@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from planted.cli import options
+from planted.cli import graphs, options
 from planted.cli.graphs import GraphSource, graph_input
 from planted.cli.output import emit, progress_bar
 
@@ -19,19 +19,14 @@ def _check(
     source: GraphSource, files: tuple[str, ...], file_encoding: str | None, limits: dict[str, Any], **settings: Any
 ) -> tuple["Verdict", bool]:
     """The verdict, and whether Ctrl-C cut the check short."""
-    from planted.formats import FormatError
     from planted.runtime.budget import Budget
     from planted.verification import Reading, check_claims
 
-    graph, reading = source.read(), Reading(encoding=file_encoding or source.options["encoding"], **settings)
-    with progress_bar() as progress:
+    graph = source.read()
+    with progress_bar() as progress, source.solution_encoding(file_encoding) as encoding:
         budget = Budget(progress=progress, **limits)
-        try:
-            return check_claims(graph, files, reading, budget), budget.stopped_by == "interrupt"
-        except FormatError as error:
-            if file_encoding or reading.encoding == Reading.encoding:
-                raise
-            raise FormatError(f"{error} (if only GRAPH is {reading.encoding}, pass --file-encoding utf-8)") from None
+        verdict = check_claims(graph, files, Reading(encoding=encoding, **settings), budget)
+        return verdict, budget.stopped_by == "interrupt"
 
 
 @click.command("verify")
@@ -39,8 +34,8 @@ def _check(
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @options.cliques
 @click.option("--partial", is_flag=True, help="The classes need not cover the graph.")
-@click.option("--count-from", type=click.Choice([0, 1]), help="FILE numbers the vertices in order, from 0 or from 1.")
-@click.option("--file-encoding", metavar="NAME", help="The encoding of FILE.  [default: that of GRAPH]")
+@graphs.count_from
+@graphs.file_encoding
 @options.workers
 @options.time_limit
 @options.as_json
