@@ -191,6 +191,16 @@ def test_it_is_a_sweep_task(tmp_path):
     assert planted.experiments.plot(results.where(bound=False), tmp_path / "mmse.png").panels == ("success",)
 
 
+@pytest.mark.parametrize(
+    ("model", "largest"),
+    [(models.PlantedColoring(10**99, 10**49), 4), (models.BlockModel(100, np.eye(60) / 3 + 0.1), 2)],
+    ids=["digits", "labels"],
+)
+def test_a_model_that_would_take_too_long_is_refused(model, largest):
+    with pytest.raises(ValueError, match=f"largest that works is {largest}"):
+        mmse(model, 5)
+
+
 def test_an_estimator_refuses_a_graph_of_another_size():
     with pytest.raises(ValueError, match="20 vertices, got 5"):
         mmse(models.PlantedColoring(20, 3), 2).estimator(models.ErdosRenyi(5).sample(0).graph)

@@ -30,8 +30,8 @@ def test_the_optimal_polynomial_has_the_promised_mean_on_samples():
 
 
 def test_refusals():
-    polynomial = Polynomial(12, {as_shape("6-cycle"): Fraction(1)})
-    with pytest.raises(ValueError, match="6-cycle cannot be counted"):
+    polynomial = Polynomial(12, {as_shape("7-cycle"): Fraction(1)})
+    with pytest.raises(ValueError, match="7-cycle cannot be counted"):
         polynomial(ErdosRenyi(12).sample(0).graph)
     with pytest.raises(ValueError, match="12 vertices, got 5"):
         polynomial(ErdosRenyi(5).sample(0).graph)

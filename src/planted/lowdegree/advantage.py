@@ -1,9 +1,11 @@
 """The low-degree advantage, and the paper's bound on it."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
-from itertools import accumulate
+from functools import partial
+from itertools import accumulate, count
 from typing import Any, cast
 
 from planted.lowdegree import gram
@@ -30,6 +32,12 @@ def checked_degree(model: Model, degree: int) -> int:
 def out_of_reach(degree: int, job: str, largest: int) -> ValueError:
     """The refusal of a degree that would take too long."""
     return ValueError(f"degree {degree} is out of reach for {job}; the largest that works is {largest}")
+
+
+def require_reach(degree: int, job: str, reaches: Callable[[int], bool]) -> None:
+    """Refuse a degree that is out of reach, and name the largest that is not."""
+    if not reaches(degree):
+        raise out_of_reach(degree, job, next(lower for lower in count() if not reaches(lower + 1)))
 
 
 def require_two_plantings(model: Model, null_p: float | Fraction | None = None) -> int:
@@ -101,11 +109,11 @@ def advantage_squared(
 
 
 def _against_planting(model: Model, degree: int, versus: int, p: Fraction, budget: Budget) -> Advantage:
-    if degree > (largest := gram.largest_degree(model, 0)):
-        raise out_of_reach(degree, "the true advantage between two plantings (the bound reaches further)", largest)
+    null = replace(cast(LabelModel, model), q=versus)
+    job = "the true advantage between two plantings (the bound reaches further)"
+    require_reach(degree, job, partial(gram.reaches, null, 0))
     budget.report("shapes")
     family = family_of(0, degree, model.n)
-    null = replace(cast(LabelModel, model), q=versus)
     finite, best = gram.project(family, null, mean_products(model, family), budget)
     values: tuple[Fraction | float, ...] = (*finite, *[math.inf] * (degree + 1 - len(finite)))
     terms = best.signed_coefficients(p) if len(finite) > degree else {}

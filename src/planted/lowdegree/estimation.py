@@ -3,9 +3,10 @@
 import math
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 
 from planted.lowdegree import gram
-from planted.lowdegree.advantage import checked_degree, out_of_reach
+from planted.lowdegree.advantage import checked_degree, require_reach
 from planted.lowdegree.chances import mean_products, within_reach
 from planted.lowdegree.estimator import Estimator
 from planted.lowdegree.exact import to_text
@@ -146,8 +147,8 @@ def mmse(model: Model, degree: int, *, progress: Progress | None = None) -> MMSE
     The target is 1 if two given vertices are in one class, and 0 otherwise. For `PlantedClique` it is 1 if one given
     vertex is in the clique. The error is the mean of (f − target)² under the model; no null is involved.
 
-    The cost hardly depends on n: a fraction of a second to degree 4, and about ten seconds and 1 GB at degree 5, which
-    is the most unless n is at most 6. `mmse_bound` reaches further.
+    The cost hardly depends on n: a fraction of a second to degree 4, and about ten seconds and 0.5 GB at degree 5,
+    which is the most unless n is at most 6. `mmse_bound` reaches further.
 
     Parameters
     ----------
@@ -165,8 +166,9 @@ def mmse(model: Model, degree: int, *, progress: Progress | None = None) -> MMSE
     (Fraction(1, 6), Fraction(2, 9), Fraction(1, 4))
     """
     top, roots = _checked(model, degree)
-    if top > (largest := gram.largest_degree(model, roots)):
-        raise out_of_reach(degree, "the exact error of this model (the bound may reach further)", largest)
+    require_reach(
+        top, "the exact error of this model (the bound may reach further)", partial(gram.reaches, model, roots)
+    )
     budget = Budget(progress=progress)
     budget.report("shapes")
     family, (prior, density) = family_of(roots, top, model.n), _prior_and_density(model)
@@ -191,8 +193,7 @@ def mmse_bound(model: Model, degree: int, *, progress: Progress | None = None) -
     if not (sides := noisy_sides(model)):
         raise ValueError(f"Schramm and Wein's bound does not apply to {model}, which forces both edges and non-edges")
     limit = math.comb(model.n, 2) if model.n <= gram.ANY_DEGREE_VERTICES else _MAX_BOUND_DEGREE[roots]
-    if top > (largest := max(d for d in range(limit + 1) if within_reach(model, d, roots))):
-        raise out_of_reach(degree, "Schramm and Wein's bound on this model", largest)
+    require_reach(top, "Schramm and Wein's bound here", lambda d: d <= limit and within_reach(model, d, roots))
     budget, prior = Budget(progress=progress), _prior_and_density(model)[0]
     bounds = [correlation_bounds(model, roots, top, center, odds, budget) for center, odds in sides.items()]
     return MMSEBound(model, top, tuple(max(prior - min(each), Fraction(0)) for each in zip(*bounds, strict=True)))

@@ -16,6 +16,7 @@ from flint import fmpq, fmpq_mat, fmpz_mat, nmod_mat
 from planted.lowdegree.chances import mean_products, within_reach
 from planted.lowdegree.exact import over_one_denominator, to_fraction
 from planted.lowdegree.nulls import deviation
+from planted.lowdegree.plans import MAX_SECONDS
 from planted.lowdegree.surds import Exact
 from planted.models import Model
 from planted.runtime.budget import Budget
@@ -49,11 +50,18 @@ class Combination:
         }
 
 
-def largest_degree(model: Model, roots: int) -> int:
-    """The highest degree within reach."""
-    if model.n <= ANY_DEGREE_VERTICES and within_reach(model, math.comb(model.n, 2), 0):
-        return math.comb(model.n, 2)
-    return max(degree for degree in range(MAX_MARKED_DEGREE[roots] + 1) if within_reach(model, 2 * degree, 0))
+def _solving_seconds(model: Model, roots: int, degree: int) -> float:
+    """A rough count of work. The exact solution's length grows with the shapes, and with the digits of the model."""
+    bits_per_edge = model.n.bit_length() + mean_products(model, family_of(0, 2, model.n))[1].bit_length() / 2
+    return 1.4e-13 * len(family_of(roots, degree, model.n)) ** 3.5 * (degree * bits_per_edge) ** 2
+
+
+def reaches(model: Model, roots: int, degree: int) -> bool:
+    """Whether `project` would take at most a few minutes."""
+    if degree > MAX_MARKED_DEGREE[roots] and model.n > ANY_DEGREE_VERTICES:
+        return False
+    edges = min(2 * degree, math.comb(model.n, 2)) if degree <= MAX_MARKED_DEGREE[roots] else math.comb(model.n, 2)
+    return within_reach(model, edges, 0) and _solving_seconds(model, roots, degree) <= MAX_SECONDS
 
 
 def _mean_counts(model: Model, family: Family) -> tuple[Array, int]:

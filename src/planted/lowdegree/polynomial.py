@@ -8,13 +8,13 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import combinations, permutations, product
 
-from planted.counts.signed import centered_count
+from planted.counts.signed import COUNTABLE, centered_count
 from planted.graph import Graph, GraphLike, as_graph
 from planted.lowdegree.exact import to_text
 from planted.lowdegree.nulls import HALF, deviation, p_text
 from planted.lowdegree.surds import Exact
 from planted.runtime.budget import Budget
-from planted.shapes import SHAPE_NAMES, Shape, as_shape, disjoint_union, words
+from planted.shapes import Shape, as_shape, disjoint_union, words
 
 CONSTANT = disjoint_union([])
 """The shape without edges, whose signed count is 1."""
@@ -24,8 +24,8 @@ CONSTANT = disjoint_union([])
 class Polynomial:
     """The sum, over shapes, of a coefficient times the shape's signed count. Call it on a graph for its exact value.
 
-    On up to 9 vertices every shape can be counted. On more, the ten of `SHAPE_NAMES` can, and most unions of them,
-    which includes every shape with up to three edges: `countable` keeps the terms that can.
+    On up to 9 vertices every shape can be counted. On more, those that `signed_count` takes can, and most unions of
+    them, which includes every shape with up to three edges: `countable` keeps the terms that can.
 
     Attributes
     ----------
@@ -115,7 +115,7 @@ def _overlaps(shape: Shape, p: Fraction) -> tuple[Shape, Shape, dict[tuple[Shape
 @lru_cache(maxsize=1 << 14)
 def _is_countable(shape: Shape, p: Fraction) -> bool:
     if len(shape.components) < 2:
-        return shape == CONSTANT or shape.name in SHAPE_NAMES
+        return shape == CONSTANT or shape.name in COUNTABLE
     *others, last = shape.components
     if not (_is_countable(last, p) and _is_countable(disjoint_union(others), p)):
         return False
