@@ -1,4 +1,4 @@
-"""The low-degree calculator: its speed, and its agreement with a file of independently computed values.
+"""The low-degree calculator: its speed, and its agreement with files of independently computed values.
 
 Each job is timed in a fresh process, after its imports, so that it finds nothing already computed.
 """
@@ -13,16 +13,20 @@ from fractions import Fraction
 from pathlib import Path
 
 import harness
+import numpy as np
 
 from planted.lowdegree import (
     BoundWeights,
     advantage_bound,
     advantage_squared,
+    mmse,
     moment,
     quietest_planting,
     symbolic_moment,
 )
-from planted.models import MultipleCliques, make_model
+from planted.models import MultipleCliques, PlantedClique, make_model
+from planted.recovery.baselines import amp_set, spectral_set
+from planted.runtime.budget import Budget
 from planted.shapes import as_shape, block_shapes
 
 FRESH = """
@@ -75,6 +79,56 @@ def single_calls(options):
         ("`quietest`, n = 9, q = 3, D = 5", "15 s", "quietest_planting(9, 3, 5)"),
     ):
         harness.row(job, target, f"{fresh(statement)[0]:.2f} s")
+
+
+def recovery_errors(options):
+    models = {"cliques": "MultipleCliques(n, 1000)", "coloring": "PlantedColoring(n, 1000)"}
+    for name, model in (models | {"clique": "PlantedClique(n, 1000)"}).items():
+        four, five = (fresh(f"mmse({model}, {degree})")[0] for degree in (4, 5))
+        harness.row(f"`mmse {name}`, k = 1,000, D = 4; 5", "10 s; 120 s", f"{four:.2f} s; {five:.1f} s")
+    seconds = fresh("mmse_bound(PlantedColoring(n, q), 10)")[0]
+    harness.row("`mmse coloring --bound`, D = 10", "", f"{seconds:.1f} s")
+
+
+def estimators(options, n=300, trials=60):
+    for name, sizes in (("cliques", {"q": 12}), ("coloring", {"q": 17}), ("clique", {"k": 20})):
+        model = make_model(name, n=n, **sizes)
+        result, errors = mmse(model, 4), []
+        for trial in range(trials):
+            sample = model.sample(rng=options.seed + trial)
+            truth = sample.labels >= 0 if name == "clique" else sample.labels[:, None] == sample.labels
+            squares = (result.estimator(sample.graph, workers=1) - truth) ** 2
+            errors.append(squares.sum() / math.perm(n, squares.ndim))
+        found = f"{np.mean(errors):.5f} ± {np.std(errors, ddof=1) / math.sqrt(trials):.5f}"
+        harness.row(f"the estimator's error, {model}, D = 4, {trials} graphs", f"{float(result):.5f}", found)
+
+
+def kesten_stigum(options):
+    """Below c = 16 each degree adds less than the one before, and above it more."""
+    seconds = fresh("advantage_squared(CorrectedColoring(n, 5, p=15 / n), 14)")[0]
+    harness.row("`corrected`, q = 5, p = c/n, D = 14", "15 s", f"{seconds:.1f} s")
+    for c in (8, 12, 15, 17, 20, 32):
+        values = advantage_squared(make_model("corrected", n=10**6, q=5, p=c / 10**6), 14).by_degree
+        shown = ", ".join(f"{float(values[degree]):.4g}" for degree in (8, 10, 12, 14))
+        ratio = float((values[14] - values[13]) / (values[13] - values[12]))
+        harness.row(
+            f"the same at c = {c}: Adv² at D = 8, 10, 12, 14",
+            "levels off" if c < 16 else "grows",
+            f"{shown}; last step × {ratio:.2f}",
+        )
+
+
+def baselines(options, trials=30):
+    for method, limit, ratio in ((amp_set, math.e**-0.5, 1.2), (spectral_set, 1, 1.2)):
+        for n in (10_000, 30_000):
+            k, found, seconds = round(ratio * limit * math.sqrt(n)), 0, 0
+            for trial in range(trials):
+                sample = PlantedClique(n, k).sample(rng=options.seed + trial)
+                members, took = harness.timed(method, sample.graph.complement(), k, Budget(), 0)
+                found += np.array_equal(members, np.flatnonzero(sample.labels >= 0))
+                seconds += took / trials
+            job = f"`{method.__name__.removesuffix('_set')}`, n = {n:,}, k = {k}, {ratio} times its threshold"
+            harness.row(job, "half found" * (method is amp_set), f"{found} of {trials}, {seconds:.2f} s each")
 
 
 def agrees(value, text):
@@ -182,22 +236,40 @@ def check_quietest(reference):
 CHECKS = (check_moments, check_advantages, check_high_degrees, check_two_plantings, check_weights, check_quietest)
 
 
-def compare(path):
+def check_estimation(entries):
+    for entry in entries:
+        model = make_model(entry["model"], p=Fraction(entry["p"]), **{key: entry.get(key) for key in "nqk"})
+        error = mmse(model, entry["D"])
+        found = {"mmse": error.mmse, "trivial_mmse": error.trivial_mmse}
+        found["advantage_squared"] = advantage_squared(model, entry["D"]).advantage_squared
+        yield from (abs(value - entry[key]) <= 1e-9 for key, value in found.items())
+
+
+def compare(path, option, checks):
     if path is None:
-        harness.row("reference values", "all agree", "skipped: needs --reference")
+        harness.row("reference values", "all agree", f"skipped: needs {option}")
         return
     reference = json.loads(path.read_text())
-    for check in CHECKS:
+    for check in checks:
         results = list(check(reference))
         job = check.__name__.removeprefix("check_").replace("_", " ")
         harness.row(f"reference values: {job}", "all agree", f"{sum(results):,} of {len(results):,}")
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(add_help=False)
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     parser.add_argument("--reference", type=Path)
+    parser.add_argument("--reference-estimation", type=Path)
     known, sys.argv[1:] = parser.parse_known_args()
-    jobs = {"six": degree_six, "fourteen": degree_fourteen, "calls": single_calls}
-    harness.run(
-        jobs | {"reference": lambda _: compare(known.reference)}, f"{__doc__} Give the file as --reference FILE."
-    )
+    jobs = {
+        "six": degree_six,
+        "fourteen": degree_fourteen,
+        "calls": single_calls,
+        "mmse": recovery_errors,
+        "estimators": estimators,
+        "sparse": kesten_stigum,
+        "baselines": baselines,
+        "reference": lambda _: compare(known.reference, "--reference", CHECKS),
+        "estimation": lambda _: compare(known.reference_estimation, "--reference-estimation", [check_estimation]),
+    }
+    harness.run(jobs, f"{__doc__} Give the files as --reference FILE and --reference-estimation FILE.")
