@@ -8,10 +8,12 @@ import pytest
 
 import planted
 from planted.experiments import Section
+from planted.experiments.report import assembly
 from planted.experiments.report.counting import edge_ratio
 from planted.experiments.report.page import render
 from planted.experiments.report.recovering import expected_wrong_pairs
 from planted.experiments.report.refuting import least_proved_degree
+from planted.experiments.report.title import half_error_exponent
 
 
 class Page(HTMLParser):
@@ -33,6 +35,7 @@ def test_the_report_covers_the_paper_in_one_file(cli, tmp_path):
     theorems = [f"theorem-2.{number}" for number in (5, 7, 9, 10, 16, 17, 20)]
     assert list(sections) == ["title", "gap", *theorems, "proposition-a.1"]
     assert [row["exponent"] for row in sections["theorem-2.17"]["table"]] == ["1", "3/4", "2/3"]
+    assert "low-degree" in sections["title"]["claim"]
     coloring = sections["gap"]["table"][0]
     assert coloring["least k detected"] < coloring["least k recovered"]
     page = Page((tmp_path / "report.html").read_text("utf-8"))
@@ -40,6 +43,23 @@ def test_the_report_covers_the_paper_in_one_file(cli, tmp_path):
     assert [(kind, base64.b64decode(data)[1:4]) for kind, data in sources] == [("data:image/png;base64", b"PNG")] * 10
     assert all(attributes["href"][1:] in sections for _, attributes in page.tags if "href" in attributes)
     assert all(part[key] in page.text for part in sections.values() for key in ("claim", "finding", "finite_size"))
+
+
+def test_an_interrupted_report_leaves_the_finished_sections(cli, tmp_path, monkeypatch):
+    def interrupt(lab):
+        assert "first" in (tmp_path / "report.html").read_text("utf-8")  # Already there, should the process be killed.
+        raise KeyboardInterrupt
+
+    steps = {"one": lambda lab: Section("one", "first", *"cdef", [{"g": "h"}], b""), "the second": interrupt}
+    monkeypatch.setattr(assembly, "_steps", lambda: steps)
+    outcome = cli("reproduce")
+    assert outcome.status == 130 and "1 of 2 sections" in outcome.err
+    assert "Missing: the second." in Page((tmp_path / "report.html").read_text("utf-8")).text
+
+
+def test_the_exponents_of_fixed_degree_are_those_of_the_longest_path():
+    assert half_error_exponent("clique", 1) == pytest.approx(2 / 3, abs=2e-4)
+    assert half_error_exponent("coloring", 3) == pytest.approx(3 / 5, abs=2e-4)
 
 
 def test_text_in_the_page_stays_text():

@@ -1,5 +1,6 @@
 """Fitting the threshold q ~ n^a, or k ~ n^a, at which half the trials succeed."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -57,7 +58,7 @@ def _log_crossings(curve: Curve, random: np.random.Generator) -> Array:
     from scipy.special import expit
 
     place, above = np.log(curve.x), curve.y >= 0.5
-    if curve.cells[0]["task"] in ("advantage", "mmse"):  # Exact: only the place within one gap is unknown.
+    if any(cell["task"] in ("advantage", "mmse") for cell in curve.cells):  # Only the place in one gap is unknown.
         gap = np.flatnonzero(above[1:] != above[:-1])[0]
         return random.uniform(place[gap], place[gap + 1], _DRAWS)
     midpoints, widths = np.linspace(place[0], place[-1], _MIDPOINTS), np.concatenate([_WIDTHS, -_WIDTHS])
@@ -103,11 +104,16 @@ def fit_threshold(results: ResultsLike, *, x: str | None = None, y: str = "succe
     curves = [curve for _, size in results.split(["n"]) for curve in curves_of(size, x, y)]
     if any(not np.all((curve.y >= 0) & (curve.y <= 1) & (curve.x > 0)) for curve in curves):
         raise ValueError(f"a threshold needs a positive {x} and a yes-or-no column, got {y!r}")
-    curves = sorted((c for c in curves if c.y.min() < 0.5 <= c.y.max()), key=lambda curve: curve.cells[0]["n"])
-    if len(curves) < 2:
-        raise ValueError(f"a threshold needs two values of n at which {y} crosses 1/2 as {x} varies, got {len(curves)}")
+    return fit_curves(x, {curve.cells[0]["n"]: curve for curve in curves}, y)
+
+
+def fit_curves(x: str, curves: Mapping[int, Curve], y: str = "success") -> ThresholdFit:
+    """`fit_threshold` for one curve of `y` against `x` at each n."""
+    sizes = sorted(n for n, curve in curves.items() if curve.y.min() < 0.5 <= curve.y.max())
+    if len(sizes) < 2:
+        raise ValueError(f"a threshold needs two values of n at which {y} crosses 1/2 as {x} varies, got {len(sizes)}")
     random = np.random.default_rng(0)
-    sizes, draws = [curve.cells[0]["n"] for curve in curves], np.array([_log_crossings(c, random) for c in curves])
+    draws = np.array([_log_crossings(curves[n], random) for n in sizes])
     places = np.log(np.array(sizes, float))
     low, high = np.percentile(np.polyfit(places, draws, 1)[0], [2.5, 97.5]).tolist()
     exponent, intercept = np.polyfit(places, np.median(draws, axis=1), 1).tolist()

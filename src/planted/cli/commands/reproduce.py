@@ -27,14 +27,23 @@ def _record(section: "Section") -> dict[str, Any]:
 @options.workers
 @options.as_json
 def command(path: str, full: bool, quick: bool, seed: int, workers: int | None, as_json: bool) -> None:
-    """Put the paper's results to the test, and write one self-contained HTML report. It takes a few minutes."""
+    """Put the paper's results to the test, and write one self-contained HTML report.
+
+    It takes a few minutes. An interrupted run leaves the sections that it finished.
+    """
     options.check_files(inputs=[], outputs=[path], as_json=as_json)
     from planted.experiments import reproduce
+    from planted.runtime.files import is_stdout
 
-    with output.progress_bar() as progress:
-        report = reproduce(path, full=full, quick=quick, rng=seed, workers=workers, progress=progress)
+    try:
+        with output.progress_bar() as progress:
+            report = reproduce(path, full=full, quick=quick, rng=seed, workers=workers, progress=progress)
+    except KeyboardInterrupt as interrupt:
+        for note in getattr(interrupt, "__notes__", ()):
+            output.note(f"interrupted: {note}")
+        raise
     sections = list(map(_record, report.sections))
     lines = [f"{part.title}\n  {part.finding}" for part in report.sections]
     lines.append(f"{path}: {len(sections)} sections, computed in {report.seconds:.0f} s")
     record = {"report": path, "seconds": report.seconds, "sections": sections}
-    output.emit(record, lines, as_json=as_json, to_stderr=path == "-")
+    output.emit(record, lines, as_json=as_json, to_stderr=is_stdout(path))

@@ -8,7 +8,7 @@ from planted.experiments.report.lab import Lab, Section
 from planted.experiments.report.page import render
 from planted.experiments.trials import trial_conditions
 from planted.runtime.budget import Budget, Progress
-from planted.runtime.files import PathLike, replacing
+from planted.runtime.files import PathLike, is_replaceable, replacing
 from planted.runtime.streams import Seed, as_key
 
 
@@ -24,11 +24,12 @@ class Report:
         return f"Report({len(self.sections)} sections, {self.seconds:.0f} s)"
 
 
-def _steps() -> dict[str, Callable[[Lab], Section | list[Section]]]:
-    from planted.experiments.report import comparison, counting, quiet, recovering, refuting
+def _steps() -> dict[str, Callable[[Lab], Section]]:
+    from planted.experiments.report import counting, gap, quiet, recovering, refuting, title
 
     return {
-        "planted coloring beside planted clique": comparison.title_and_gap,
+        "planted coloring beside planted clique": title.title,
+        "the detection-recovery gap": gap.gap,
         "Theorem 2.5": recovering.common_neighbors,
         "Theorem 2.7": recovering.reduction,
         "Theorem 2.9": counting.edge_count,
@@ -38,6 +39,11 @@ def _steps() -> dict[str, Callable[[Lab], Section | list[Section]]]:
         "Theorem 2.20": quiet.duality,
         "Proposition A.1": refuting.one_class_more,
     }
+
+
+def _write(path: PathLike, html: str) -> None:
+    with replacing(path) as stream:
+        stream.write(html.encode())
 
 
 def reproduce(
@@ -58,7 +64,7 @@ def reproduce(
     Parameters
     ----------
     path : path, optional
-        The page to write.
+        The page to write. A run that is interrupted, or fails, leaves the sections that it finished, marked as such.
     full : bool
         Larger graphs and more trials, for over ten times the work.
     quick : bool
@@ -74,14 +80,21 @@ def reproduce(
     if full and quick:
         raise ValueError("a report is either full or quick, not both")
     start, steps, budget = time.monotonic(), _steps(), Budget(workers=workers, progress=progress)
-    lab, sections = Lab("full" if full else "quick" if quick else "default", as_key(rng), Budget(workers=workers)), []
-    with trial_conditions():
-        for done, (stage, step) in enumerate(steps.items()):
-            budget.report(stage, done, len(steps))
-            made = step(lab)
-            sections += made if isinstance(made, list) else [made]
-    html = render(sections, f"{lab.scale} size" + f", seed {rng}" * isinstance(rng, int))
+    lab = Lab("full" if full else "quick" if quick else "default", as_key(rng), Budget(workers=workers))
+    run, sections = f"{lab.scale} size" + f", seed {rng}" * isinstance(rng, int), []
+    try:
+        with trial_conditions():
+            for done, (stage, step) in enumerate(steps.items()):
+                if path is not None and sections and is_replaceable(path):  # So that even a killed run leaves them.
+                    _write(path, render(sections, run, list(steps)[done:]))
+                budget.report(stage, done, len(steps))
+                sections.append(step(lab))
+    except BaseException as error:
+        if path is not None and sections:
+            _write(path, render(sections, run, list(steps)[len(sections) :]))
+            error.add_note(f"{path} has the {len(sections)} of {len(steps)} sections that were finished")
+        raise
+    html = render(sections, run)
     if path is not None:
-        with replacing(path) as stream:
-            stream.write(html.encode())
+        _write(path, html)
     return Report(tuple(sections), html, time.monotonic() - start)

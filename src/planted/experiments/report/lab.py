@@ -82,11 +82,13 @@ class Lab:
 
 
 def new_figure(panels: int, **options: Any) -> tuple["Figure", Any]:
-    """A figure with a row of panels."""
+    """A figure with a row of one or two panels, or with two rows of two."""
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=({1: 7, 2: 10, 3: 12}[panels], 3.9), dpi=130, layout="constrained")
-    return figure, figure.subplots(1, panels, **options)
+    rows = math.ceil(panels / 2)
+    figure = Figure(figsize=(7 if panels == 1 else 10, 3.9 * rows), dpi=130, layout="constrained")
+    axes = figure.subplots(rows, panels // rows, **options)
+    return figure, axes.ravel() if rows > 1 else axes
 
 
 def finish(figure: "Figure") -> bytes:

@@ -6,7 +6,7 @@ from html import escape
 from typing import Any
 
 from planted import __version__
-from planted.experiments.report.lab import Section
+from planted.experiments.report.lab import Section, listed
 
 _TITLE = "Is planted coloring easier than planted clique?"
 _STYLE = """
@@ -52,8 +52,9 @@ def _section(section: Section) -> str:
 """
 
 
-def render(sections: Sequence[Section], run: str) -> str:
-    """The page. `run` says how it was computed."""
+def render(sections: Sequence[Section], run: str, missing: Sequence[str] = ()) -> str:
+    """The page. `run` says how it was computed, and `missing` names the sections that were not finished."""
+    warning = f'<p class="finite"><b>Unfinished.</b> Missing: {escape(listed(missing))}.</p>' if missing else ""
     links = "".join(f'<a href="#{escape(part.name)}">{escape(part.title.partition(":")[0])}</a>' for part in sections)
     return f"""<!doctype html>
 <html lang="en">
@@ -70,6 +71,7 @@ def render(sections: Sequence[Section], run: str) -> str:
 {__version__} ({escape(run)}). Bands and intervals are at 95%. An experiment shows what these algorithms did, and
 proves nothing about others; values called exact or proved involve no sampling.</p>
 <nav>{links}</nav>
+{warning}
 </header>
 {"".join(map(_section, sections))}</body>
 </html>

@@ -60,7 +60,7 @@ def plantings(lab: Lab) -> Section:
 def duality(lab: Lab) -> Section:
     """Theorem 2.20."""
     n, degrees = lab.pick(6, 8, 9), range(1, lab.pick(5, 8, 7))
-    figure, axes = new_figure(2, sharey=True)
+    figure, axes = new_figure(2)
     table, gaps, silent = [], [], {}
     for ax, q in zip(axes, (2, 3), strict=True):
         found = [quietest_planting(n, q, degree, workers=lab.budget.workers) for degree in degrees]
@@ -70,13 +70,14 @@ def duality(lab: Lab) -> Section:
         ax.plot(degrees, [each.dual_value for each in found], "ko", fillstyle="none", label="best refuter (10)")
         ax.set_yscale("symlog", linthresh=1)
         ax.set(title=f"n = {n}, q = {q}", xlabel="degree D", ylabel="√(Adv² − 1)", xticks=degrees)
-        ax.set_ylim(-0.05, 1000)
-        ax.legend(loc="upper left", ncols=2, fontsize="small")
+        ax.legend(loc="lower right", fontsize="small")
         gaps += [each.gap for each in found]
         silent[q] = max(each.degree for each in found if each.refuter is None)
         sides = {"quietest planting": found[-1].value, "best refuter": found[-1].dual_value}
         paper = {"the paper's quiet planting": math.sqrt(_excess("quiet", n, q, degrees[-1]))}
         table.append({"q": q, "D": degrees[-1], "colorable graphs": found[-1].graphs, **sides, **paper})
+    for ax in axes:
+        ax.set_ylim(-0.05, 1.2 * ax.dataLim.ymax)
     return Section(
         name="theorem-2.20",
         title="Theorem 2.20: quiet planting is the only obstacle to refutation",

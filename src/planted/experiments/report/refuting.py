@@ -41,7 +41,8 @@ def trace(lab: Lab) -> Section:
         right.plot(sizes, refuted[method] / np.sqrt(sizes), "o-", markersize=4, label=label)
     right.axhline(0.5, color="black", linestyle="--", linewidth=1, label="√n / 2")
     log_axis(right.xaxis, sizes)
-    right.set(title="Refuted, with a checked certificate", xlabel="n", ylabel="largest q refuted / √n", ylim=(0, 1.1))
+    right.set(title="Refuted, with a checked certificate", xlabel="n", ylabel="largest q refuted / √n")
+    right.set_ylim(bottom=0)
     reach = max(q for q in range(1, math.isqrt(_LARGE_N)) if least_proved_degree(_LARGE_N, q))
     return Section(
         name="theorem-2.16",
