@@ -17,17 +17,9 @@ from planted.graph import Graph, GraphLike, as_graph
 from planted.refutation.sat.search import by_sat
 from planted.refutation.sat.standard import Translation
 from planted.runtime.budget import Budget
-from planted.runtime.effort import Result, Steps
 from planted.runtime.files import PathLike, check_writable, replacing
+from planted.runtime.tasks import finish
 from planted.search.coloring.question import Question
-
-
-def _finish(steps: Steps[Result]) -> Result:
-    while True:
-        try:
-            next(steps)
-        except StopIteration as end:
-            return end.value
 
 
 def _document(graph: Graph, certificate: Any) -> Any:
@@ -54,7 +46,7 @@ def _as_lrat(proof: Proof) -> Lrat:
     if vertices.size == 0:
         raise ValueError("the certificate rules out no coloring, so there is no formula to refute")
     nothing = np.empty(0, np.int64)
-    fields = _finish(by_sat(Question(proof.whole.subgraph(vertices), proof.bound - 1, nothing, nothing, Budget(), 0)))
+    fields = finish(by_sat(Question(proof.whole.subgraph(vertices), proof.bound - 1, nothing, nothing, Budget(), 0)))
     if not isinstance(fields, dict):
         raise ValueError("the formula for this certificate is too large to export")
     return Lrat(proof.whole, Fields(fields | {"vertices": vertices[fields["vertices"]].tolist()}, "a proof"), False)
@@ -98,7 +90,7 @@ def export_proof(graph: GraphLike, certificate: Any, prefix: PathLike) -> Verdic
         raise ValueError(f"a proof of kind {kind!r} has no LRAT form: make one with `planted bound --method sat`")
     if verdict := check_certificate(graph, document):
         proof = _as_lrat(read.proof)
-        translation = Translation(proof, *_finish(proof.formula()))
+        translation = Translation(proof, *finish(proof.formula()))
         with replacing(paths[0]) as formula, replacing(paths[1]) as refutation:
             translation.write_formula(formula, "the complement of the graph" if read.quantity.cliques else "the graph")
             translation.write_proof(refutation)
