@@ -84,8 +84,12 @@ class SetState(State):
         return taken
 
     def found(self, members: Array, finder: str) -> Proposal:
-        """The proposal of a maximal set."""
-        return Proposal(partial(self.harvest, [self.peeling.judge(members)], finder, 0))
+        """The proposal of a maximal set. One that stands out may be most of a larger one, so that is sought first."""
+        peeling, work = self.peeling, 0
+        if not self.graph.sparse and peeling.free[members].all() and peeling.judge(members)[0] >= 0:
+            rows, work = peeling.remainder.refine(peeling.remainder.locate(members))
+            members = peeling.remainder.origin[rows]
+        return Proposal(partial(self.harvest, [peeling.judge(members)], finder, 0), work)
 
     def end_search(self) -> int:
         """Note that an exact search has ended."""
