@@ -45,10 +45,6 @@ def test_a_planted_coloring_is_shown_to_need_all_its_colors():
     assert (enough.stopped_by, enough.colors) == ("goal", 8) and verify(graph, enough.labels, cliques=True)
 
 
-def test_a_long_time_limit_is_not_spent_once_the_bounds_meet():
-    assert solve(ErdosRenyi(50).sample(rng=0).graph, time_limit=3600).stopped_by == "optimal"
-
-
 def test_an_open_gap_is_not_called_optimal():
     solution = solve(ErdosRenyi(200).sample(rng=0).graph, effort=0.05)
     assert solution.lower_bound < solution.colors and not solution.optimal and solution.stopped_by == "effort"

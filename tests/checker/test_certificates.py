@@ -14,10 +14,11 @@ from planted.checker.proofs import matrices
 from planted.graph import Graph
 from planted.runtime.budget import Budget
 from planted.solving import clique_bound, lower_bound
-from planted.solving.coloring_methods import BOUNDS as METHODS
+from planted.solving.set_methods import BOUNDS as METHODS
 
 GRAPH = random_graph(12, 0.55, 3)
 CASES = [(method, upper, flag) for method in METHODS[1:] for upper in (False, True) for flag in (False, True)]
+CASES += [(method, False, flag) for method in ("cones", "price") for flag in (False, True)]
 STRANGE = [None, True, "3", 2.0, float("nan"), float("inf"), 2**51, 2**63, -(2**63), 10**5000, [], [[1]], {}]
 
 

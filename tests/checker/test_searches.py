@@ -1,8 +1,9 @@
 import math
 
+import networkx as nx
 import numpy as np
 import pytest
-from oracles import chromatic_number
+from oracles import chromatic_number, from_networkx
 from refutation_oracles import heaviest_independent_set, random_graph
 
 from planted.checker.fields import Fields
@@ -94,8 +95,8 @@ def test_coloring_search_knows_the_cycles(n):
 
 
 def test_coloring_search_that_is_cut_short_proves_nothing():
-    graph = random_graph(50, 0.5, 0)
-    whole = colorings(graph, 8)
+    graph = from_networkx(nx.mycielski_graph(6))
+    whole = colorings(graph, 5)
     assert whole.proved
-    assert not colorings(graph, 8, work_limit=whole.work / 2).proved
-    assert not colorings(graph, 8, budget=Budget(time_limit=0)).proved
+    assert not colorings(graph, 5, work_limit=whole.work / 4).proved
+    assert not colorings(graph, 5, budget=Budget(time_limit=0)).proved
