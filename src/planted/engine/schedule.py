@@ -11,12 +11,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from planted.engine.state import State
+from planted.engine.state import Run
 from planted.runtime.effort import SECOND, SHORTEST_STEP
 from planted.runtime.streams import derive
 from planted.runtime.tasks import Need, Proposal, Task, Turns, Until
 
-Shared = TypeVar("Shared", bound=State)
+Shared = TypeVar("Shared", bound=Run)
 
 # A round is long enough to keep the workers evenly busy, and short enough that a result does not wait for its end.
 _SHORTEST_ROUND, _LONGEST_ROUND = SHORTEST_STEP / 2, SECOND
@@ -52,7 +52,7 @@ class Method(Generic[Shared]):
 class _Runner:
     """One task and its record: `finds` improvements for `recent` work, both of which fade."""
 
-    def __init__(self, method: Method[Any], copy: int, state: State, key: int) -> None:
+    def __init__(self, method: Method[Any], copy: int, state: Run, key: int) -> None:
         self.method, self.copy, self._state, self._key = method, copy, state, key
         self.task, self._steps = Task(0), self._start()
         self.need, self._until = method.start, lambda: True

@@ -21,10 +21,8 @@ from planted.runtime.tasks import Proposal, Turns
 _PACE_PRIOR = 2  # Seconds for which a core is assumed to do a `SECOND` of work a second, beside what is measured.
 
 
-class State(ABC):
+class Run(ABC):
     """The state that tasks share. They only read it: it changes between rounds, by their proposals.
-
-    A bound is recorded only by `prove`, which has the checker decide the very fields that the certificate will hold.
 
     Attributes
     ----------
@@ -32,23 +30,14 @@ class State(ABC):
         The work allowed where there is no time limit.
     work, improved_at : float
         The work done in all, and up to the last improvement.
-    bound, method, proof
-        The best proved bound, the method that proved it, and the fields of its proof.
-    details : dict
-        What a method wants to tell the user besides its bound.
     history : list of dict
         The two bounds each time that one changed, with the seconds since the start.
     """
-
-    bound: int
-    proof: dict[str, Any]
 
     def __init__(self, graph: Graph, budget: Budget, effort: float) -> None:
         self.graph, self.budget, self.effort = graph, budget, effort
         self.work = self.improved_at = 0.0
         self._allowed = math.inf if budget.timed else effort
-        self.method = "clique"
-        self.details: dict[str, float] = {}
         self.history: list[dict[str, float]] = []
         self._tell: Callable[[], object] = lambda: None
         self._published: dict[str, int] = {}
@@ -100,6 +89,43 @@ class State(ABC):
     @abstractmethod
     def headline(self) -> str:
         """The two bounds, in words."""
+
+    def listen(self, listener: Callable[[Any], object] | None, result: Callable[[], object]) -> None:
+        """Call `listener` with the `result` so far, now and whenever a bound changes. True from it ends the run."""
+        if listener:
+            self._tell = lambda: listener(result())
+        self.publish()
+
+    def publish(self) -> None:
+        """Show the progress, and tell the history and the listener if a bound has changed."""
+        if changed := self.standing != self._published:
+            self._published, self.budget.headline = self.standing, self.headline
+            self.history.append({"seconds": self.budget.seconds} | self.standing)
+        self.budget.report(self.budget.headline, self.work)
+        if changed and isinstance(stop := self._tell(), bool | np.bool_) and stop:
+            self.budget.interrupt()
+
+
+class State(Run):
+    """A run that also proves a bound.
+
+    A bound is recorded only by `prove`, which has the checker decide the very fields that the certificate will hold.
+
+    Attributes
+    ----------
+    bound, method, proof
+        The best proved bound, the method that proved it, and the fields of its proof.
+    details : dict
+        What a method wants to tell the user besides its bound.
+    """
+
+    bound: int
+    proof: dict[str, Any]
+
+    def __init__(self, graph: Graph, budget: Budget, effort: float) -> None:
+        super().__init__(graph, budget, effort)
+        self.method = "clique"
+        self.details: dict[str, float] = {}
 
     @property
     @abstractmethod
@@ -153,18 +179,3 @@ class State(ABC):
         """The field of a proof that names its subgraph. None is needed for the whole graph in its own order."""
         whole = len(vertices) == self.graph.n and np.array_equal(vertices, np.arange(self.graph.n))
         return {} if whole else {"vertices": vertices.tolist()}
-
-    def listen(self, listener: Callable[[Any], object] | None, result: Callable[[], object]) -> None:
-        """Call `listener` with the `result` so far, now and whenever a bound changes. True from it ends the run."""
-        if listener:
-            self._tell = lambda: listener(result())
-        self.publish()
-
-    def publish(self) -> None:
-        """Show the progress, and tell the history and the listener if a bound has changed."""
-        if changed := self.standing != self._published:
-            self._published, self.budget.headline = self.standing, self.headline
-            self.history.append({"seconds": self.budget.seconds} | self.standing)
-        self.budget.report(self.budget.headline, self.work)
-        if changed and isinstance(stop := self._tell(), bool | np.bool_) and stop:
-            self.budget.interrupt()
