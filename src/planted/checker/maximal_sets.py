@@ -25,7 +25,8 @@ MAX_VERTICES = bits.BLOCK
 _BATCH = 1 << 15
 _ONE = np.uint64(1)
 _MEMBERS, _EXCLUDED, _BRANCHES = range(3)  # What `path` holds for each depth.
-_NO_LANE_SET = 255
+_NO_LANE_SET = 255  # What `equal` gives for an empty set and zero.
+_NO_CLIQUE = 2**62
 
 
 @kernel
@@ -35,15 +36,14 @@ def _choose_branches(problem: Arrays, room: int, state: Arrays, depth: int) -> i
     sets, path, _, owed = state
     at, nothing = 3 * depth * LANES, splat(np.uint64(0))
     members, candidates = load(path, at + _MEMBERS * LANES), load(sets, at + CANDIDATES * LANES)
-    branches, fewest, work = candidates, MAX_VERTICES + 1, 15 + len(cliques)
+    key, work = _NO_CLIQUE, 15 + 3 * len(cliques) // 2
     for c in range(len(cliques)):
         clique = load(cliques, c * LANES)
-        count = lane_sum(popcount(clique & candidates))
-        if count < fewest and equal(clique & members, nothing) == _NO_LANE_SET:
-            branches, fewest = clique & candidates, count
-            if count == 0:
-                break
-    if fewest > MAX_VERTICES:
+        if equal(clique & members, nothing) == _NO_LANE_SET:
+            key = min(key, lane_sum(popcount(clique & candidates)) << 32 | c)
+    if key != _NO_CLIQUE:
+        branches = candidates & load(cliques, (key & 0xFFFFFFFF) * LANES)
+    else:
         work += pay(rows, weights, np.int64(0), len(closed), room, sets, depth, owed, None)
         branches = load(sets, at + UNPAID * LANES)
         fewest = lane_sum(popcount(branches))

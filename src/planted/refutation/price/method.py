@@ -1,7 +1,5 @@
 """Method ``price``: list the sets that can be classes, and then find a cover by them or prove that there is none."""
 
-import heapq
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,14 +10,17 @@ from planted.checker.maximal_sets import MAX_VERTICES
 from planted.checker.proofs.price import LEAF, MAX_SETS
 from planted.checker.set_lists import CoverSearch, labels_from, narrowed, weigh
 from planted.graph import bits
+from planted.refutation.price.cases import Case
 from planted.refutation.price.lists import STEP, Root, Sampler, full_cliques, list_sets
 from planted.refutation.price.orbits import symmetric_coloring
+from planted.refutation.price.race import first_answer, within
+from planted.refutation.price.swaps import by_swaps
 from planted.refutation.price.symmetry import small_groups
 from planted.refutation.price.tree import Tree
 from planted.refutation.price.weights import WIDEST_GAP, Pool
 from planted.runtime.effort import SECOND, Steps
 from planted.runtime.jit import Array
-from planted.runtime.streams import generator
+from planted.runtime.streams import as_key, generator
 from planted.search.coloring.question import Answer, Question
 
 _FEW_SETS = 100_000  # Up to this many, the simplex method over all the sets costs less than column generation.
@@ -28,34 +29,8 @@ _LONGEST_LISTING = 20 * SECOND
 _DEAREST_PRICING = 10 * SECOND  # If even the largest set costs more to prove, no listing will end.
 _SAMPLING = SECOND // 8, SECOND // 2, 2 * SECOND
 _MOST_CORRECTIONS = 20
-
-
-def _first_answer(methods: Sequence[Steps[Answer]]) -> Steps[Answer]:
-    """Give the `methods` equal work, until one has an answer or all have given up."""
-    queue = [(0.0, number) for number in range(len(methods))]
-    while queue:
-        done, number = heapq.heappop(queue)
-        try:
-            work = next(methods[number])
-        except StopIteration as end:
-            if end.value is not None:
-                return end.value
-        else:
-            heapq.heappush(queue, (done + work, number))
-            yield work
-    return None
-
-
-def _within(steps: Steps[Answer], allowed: float) -> Steps[Answer]:
-    """Give up on `steps` after the work `allowed`."""
-    while allowed > 0:
-        try:
-            work = next(steps)
-        except StopIteration as end:
-            return end.value
-        allowed -= work
-        yield work
-    return None
+_SETS_PER_VERTEX = 5, 25  # Local search is quicker with few sets, and may need more.
+_SWAPPING_SHARE, _LONGEST_SWAPPING = 0.2, 1.5 * SECOND
 
 
 def _proof(root: Root, pairs: list[int], weights: list[Array]) -> dict[str, Any]:
@@ -70,10 +45,23 @@ def _proof(root: Root, pairs: list[int], weights: list[Array]) -> dict[str, Any]
     }
 
 
-def _by_tree(root: Root, sets: Array) -> Steps[Answer]:
-    tree = Tree(sets, root.graph.n, root.colors)
+def _by_tree(root: Root, case: Case) -> Steps[Answer]:
+    tree = Tree(case)
     labels = yield from tree.run()
     return _proof(root, tree.pairs, tree.weights) if tree.refuted else labels
+
+
+def _by_fractions(root: Root, sets: Array, rng: np.random.Generator) -> Steps[Answer]:
+    """The tree, with local search over the heaviest sets beside it, which finds colorings sooner."""
+    n, colors = root.graph.n, root.colors
+    yield from (case := Case.first(sets, n, colors)).solve()
+    searches = [_by_tree(root, case)]
+    if len((kept := case.narrow()[0]).sets):
+        for size in _SETS_PER_VERTEX:
+            searches.append(
+                within(by_swaps(kept.heaviest(size * n).sets, n, colors, as_key(rng) >> 1), _LONGEST_SWAPPING)
+            )
+    return (yield from first_answer(searches, [1] + [_SWAPPING_SHARE] * len(_SETS_PER_VERTEX)))
 
 
 def _by_cover(root: Root, sets: Array) -> Steps[Answer]:
@@ -88,7 +76,7 @@ def _by_cover(root: Root, sets: Array) -> Steps[Answer]:
 
 
 def _by_symmetry(root: Root, sets: Array, groups: list[Array]) -> Steps[Answer]:
-    return _first_answer([symmetric_coloring(sets, root.weights, root.colors, group) for group in groups])
+    return first_answer([symmetric_coloring(sets, root.weights, root.colors, group) for group in groups])
 
 
 def _decide(root: Root, sets: Array, rng: np.random.Generator) -> Steps[Answer]:
@@ -96,9 +84,13 @@ def _decide(root: Root, sets: Array, rng: np.random.Generator) -> Steps[Answer]:
     if not len(sets):
         return _proof(root, [LEAF, LEAF], [np.ones(root.graph.n, np.int64)])
     if not _tight(root):
-        return (yield from _by_tree(root, sets))
+        return (yield from _by_fractions(root, sets, rng))
     groups = yield from small_groups(root.graph, rng)
-    return (yield from _first_answer([_by_cover(root, sets), _by_symmetry(root, sets, groups), _by_tree(root, sets)]))
+    return (
+        yield from first_answer(
+            [_by_cover(root, sets), _by_symmetry(root, sets, groups), _by_fractions(root, sets, rng)]
+        )
+    )
 
 
 def _tight(root: Root) -> bool:
@@ -111,7 +103,7 @@ def _from_samples(root: Root, sampler: Sampler, rng: np.random.Generator) -> Ste
     groups = (yield from small_groups(root.graph, rng)) if _tight(root) else []
     for work in _SAMPLING if groups else ():
         yield from sampler.run(work)
-        if (labels := (yield from _within(_by_symmetry(root, sampler.sets, groups), 3 * work))) is not None:
+        if (labels := (yield from within(_by_symmetry(root, sampler.sets, groups), 3 * work))) is not None:
             return labels
     return None
 
@@ -160,11 +152,13 @@ def by_price(question: Question) -> Steps[Answer]:
         return np.arange(question.graph.n)
     if question.colors < 1 or question.graph.n > MAX_VERTICES:
         return None
-    steps = _steps(question)
+    steps, work = _steps(question), 0.0
     while not question.budget.exhausted:
         try:
-            work = next(steps)
+            work += next(steps)
         except StopIteration as end:
             return end.value
-        yield work
+        if work >= STEP / 2:  # Most of the inner steps are too short to be worth a turn.
+            yield work
+            work = 0
     return None

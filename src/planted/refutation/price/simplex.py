@@ -166,7 +166,7 @@ class Simplex:
     def __init__(self, sets: Array, basis: Basis) -> None:
         self._sets, self._basis, self.status = sets, basis, PAUSED
         self._members, self._costs = _tabulate(sets, basis.weights)
-        self.pivot_work = 1000 + len(basis.inverse) ** 2 / 7 + 0.4 * self._members.size + 1.5 * len(sets)
+        self.pivot_work = 1000 + len(basis.inverse) ** 2 / 6 + 0.5 * self._members.size + 2 * len(sets)
         self._unpaid = 20_000 + 30 * len(sets) + len(basis.inverse) ** 2 / 3
 
     def advance(self, goal: float, pivots: int) -> float:
