@@ -8,7 +8,7 @@ import numpy as np
 from planted.checker.fields import Fields
 from planted.checker.heavy_sets import MAX_WEIGHT
 from planted.checker.maximal_sets import MAX_VERTICES, Listing
-from planted.checker.proofs.base import SLOW, Proof, warn_of_cost
+from planted.checker.proofs.base import PausableSearch
 from planted.checker.set_lists import CoverSearch, as_sets, joined, labels_from, merged, narrowed, weigh
 from planted.checker.verdict import Outcome
 from planted.graph import Graph
@@ -28,8 +28,8 @@ LEAF = -1
 _NODE_WORK, _SET_WORK = 40_000, 25
 
 
-class Price(Proof):
-    """There is no coloring with `colors` colors. docs/certificates.md has the argument."""
+class Price(PausableSearch):
+    """There is no coloring with `colors` colors. docs/proofs-price.md has the argument."""
 
     fault = "a case of the proof is not ruled out by its weights"
 
@@ -97,17 +97,6 @@ class Price(Proof):
             total += work
             yield work
         return Outcome(False, [], total)
-
-    def check(self, budget: Budget, *, work_limit: float = math.inf, announce: bool = False) -> Outcome:
-        steps, total = self.steps(budget, work_limit=work_limit), 0.0
-        while True:
-            budget.report("branch and price", total)
-            try:
-                before, total = total, total + next(steps)
-            except StopIteration as end:
-                return end.value
-            if announce and before <= SLOW < total:
-                warn_of_cost(f"is an exhaustive search of {self.n:,} vertices, and its length cannot be foreseen")
 
 
 def _read_tree(entries: Array) -> Array:

@@ -13,7 +13,7 @@ from planted.graph import bits
 from planted.refutation.price.cases import Case
 from planted.refutation.price.lists import STEP, Root, Sampler, full_cliques, list_sets
 from planted.refutation.price.orbits import symmetric_coloring
-from planted.refutation.price.race import first_answer, within
+from planted.refutation.price.race import first_answer
 from planted.refutation.price.swaps import by_swaps
 from planted.refutation.price.symmetry import small_groups
 from planted.refutation.price.tree import Tree
@@ -21,6 +21,7 @@ from planted.refutation.price.weights import WIDEST_GAP, Pool
 from planted.runtime.effort import SECOND, Steps
 from planted.runtime.jit import Array
 from planted.runtime.streams import as_key, generator
+from planted.runtime.tasks import within
 from planted.search.coloring.question import Answer, Question
 
 _FEW_SETS = 100_000  # Up to this many, the simplex method over all the sets costs less than column generation.
@@ -58,9 +59,8 @@ def _by_fractions(root: Root, sets: Array, rng: np.random.Generator) -> Steps[An
     searches = [_by_tree(root, case)]
     if len((kept := case.narrow()[0]).sets):
         for size in _SETS_PER_VERTEX:
-            searches.append(
-                within(by_swaps(kept.heaviest(size * n).sets, n, colors, as_key(rng) >> 1), _LONGEST_SWAPPING)
-            )
+            swapping = by_swaps(kept.heaviest(size * n).sets, n, colors, as_key(rng) >> 1)
+            searches.append(within(_LONGEST_SWAPPING, swapping))
     return (yield from first_answer(searches, [1] + [_SWAPPING_SHARE] * len(_SETS_PER_VERTEX)))
 
 
@@ -86,11 +86,8 @@ def _decide(root: Root, sets: Array, rng: np.random.Generator) -> Steps[Answer]:
     if not _tight(root):
         return (yield from _by_fractions(root, sets, rng))
     groups = yield from small_groups(root.graph, rng)
-    return (
-        yield from first_answer(
-            [_by_cover(root, sets), _by_symmetry(root, sets, groups), _by_fractions(root, sets, rng)]
-        )
-    )
+    searches = [_by_cover(root, sets), _by_symmetry(root, sets, groups), _by_fractions(root, sets, rng)]
+    return (yield from first_answer(searches))
 
 
 def _tight(root: Root) -> bool:
@@ -103,7 +100,7 @@ def _from_samples(root: Root, sampler: Sampler, rng: np.random.Generator) -> Ste
     groups = (yield from small_groups(root.graph, rng)) if _tight(root) else []
     for work in _SAMPLING if groups else ():
         yield from sampler.run(work)
-        if (labels := (yield from within(_by_symmetry(root, sampler.sets, groups), 3 * work))) is not None:
+        if (labels := (yield from within(3 * work, _by_symmetry(root, sampler.sets, groups)))) is not None:
             return labels
     return None
 

@@ -23,15 +23,3 @@ def first_answer(searches: Sequence[Steps[Found | None]], shares: Sequence[float
             heapq.heappush(queue, (done + work / (shares[number] if shares else 1), number))
             yield work
     return None
-
-
-def within(search: Steps[Found | None], allowed: float) -> Steps[Found | None]:
-    """Give up on `search` after the work `allowed`."""
-    while allowed > 0:
-        try:
-            work = next(search)
-        except StopIteration as end:
-            return end.value
-        allowed -= work
-        yield work
-    return None
