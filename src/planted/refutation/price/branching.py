@@ -1,5 +1,7 @@
 """Choosing the pair of vertices to branch on: try a few pairs for a few pivots each, and remember how they did."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from planted.graph import bits
@@ -43,6 +45,16 @@ def _undecided_pairs(case: Case) -> tuple[Array, Array, Array]:
     return u[open_], v[open_], np.array([apart, together[u, v]])[:, open_]
 
 
+@dataclass(frozen=True)
+class Trial:
+    """How much one `side` of a `pair` gained for each unit of use taken. It is `cut_short` if that closed the case."""
+
+    side: int
+    pair: tuple[int, int]
+    rate: float
+    cut_short: bool
+
+
 class Chooser:
     """Remembers for each pair how much the bound gained in either case, for each unit of use taken (pseudocosts)."""
 
@@ -57,26 +69,30 @@ class Chooser:
         proven = [i for i in np.argsort(-expected, kind="stable")[:_PROVEN_PAIRS] if expected[i] > 0]
         return proven + [i for i in np.argsort(-promise, kind="stable")[: _TRIED_PAIRS - len(proven)] if promise[i] > 0]
 
-    def _learn(self, side: int, u: int, v: int, rate: float, cut_short: bool) -> None:
-        old = self._rates[side, u, v] or rate
-        self._rates[side, u, v] = old + _LEARNING_RATE * ((max(rate, old) if cut_short else rate) - old)
+    def learn(self, trials: list[Trial]) -> None:
+        """Add `trials` to the records."""
+        for trial in trials:
+            rates = self._rates[trial.side]
+            old = rates[trial.pair] or trial.rate
+            new = max(trial.rate, old) if trial.cut_short else trial.rate
+            rates[trial.pair] = old + _LEARNING_RATE * (new - old)
 
-    def choose(self, case: Case) -> Steps[tuple[int, int] | None]:
-        """The pair whose two cases gain most on the heaviest sets, or None if the cover leaves no pair undecided."""
+    def choose(self, case: Case) -> Steps[tuple[tuple[int, int] | None, list[Trial]]]:
+        """The pair whose two cases gain most on the heaviest sets, or None if none is undecided; and the trials."""
         u, v, taken = _undecided_pairs(case)
         case = case.heaviest(_TRIAL_SETS_PER_VERTEX * len(case.groups))
-        best, best_score, bound = None, 0.0, case.basis.weights.sum()
+        best, best_score, bound, trials = None, 0.0, case.basis.weights.sum(), []
         yield 200_000
         for i in self._shortlist(case, u, v, taken):
-            pair, score, closed = (int(u[i]), int(v[i])), 1.0, 0
-            for side, trial in enumerate(case.split(*pair)):
-                simplex = Simplex(trial.sets, trial.basis)
+            pair, score = (int(u[i]), int(v[i])), 1.0
+            for side, below in enumerate(case.split(*pair)):
+                simplex = Simplex(below.sets, below.basis)
                 yield simplex.advance(case.goal, _TRIAL_PIVOTS)
-                gain = max(_LEAST_GAIN, trial.basis.weights.sum() - bound)
-                self._learn(side, *pair, gain / taken[side, i], simplex.status == ENOUGH)
-                score, closed = score * gain, closed + (simplex.status == ENOUGH)
-            if closed == 2:
-                return pair
+                gain = max(_LEAST_GAIN, below.basis.weights.sum() - bound)
+                trials.append(Trial(side, pair, gain / taken[side, i], simplex.status == ENOUGH))
+                score *= gain
+            if all(trial.cut_short for trial in trials[-2:]):
+                return pair, trials
             if score > best_score:
                 best, best_score = pair, score
-        return best
+        return best, trials

@@ -80,7 +80,7 @@ class Sampler:
         return sum(self._estimates) / max(1, len(self._estimates))
 
     def _probe(self) -> float:
-        members, paths, free = [], 1.0, np.ones(len(self._free), bool)
+        members, paths, free = list[int](), 1.0, np.ones(len(self._free), bool)
         while len(members) < self._fixed and len(choices := np.flatnonzero(free)):
             members.append(choices[int(self._rng.random() * len(choices))])
             paths, free = paths * len(choices) / len(members), free & self._free[members[-1]]

@@ -85,8 +85,8 @@ def _walk(table: tuple, state: tuple, key: int, move: int, work: int) -> int:
     return move
 
 
-def by_swaps(sets: Array, n: int, colors: int, key: int) -> Steps[Array | None]:
-    """Search without end for `colors` of the `sets` that cover the n vertices, if the sets cover them at all."""
+def by_swaps(sets: Array, n: int, colors: int, key: int, work: float) -> Steps[Array | None]:
+    """Search for `colors` of the `sets` that cover the n vertices, and give up after about `work`."""
     holds = bits.unpack(sets, n)
     if not holds.any(axis=0).all():
         return None
@@ -99,6 +99,8 @@ def by_swaps(sets: Array, n: int, colors: int, key: int) -> Steps[Array | None]:
     state, move = (np.zeros(len(sets), np.int64), vertices, places), 0
     vertices[:, _URGENCY], places[:, _SET] = 1, np.arange(colors) % len(sets)
     yield 3 * holds.size
-    while (move := _walk(table, state, key, move, STEP)) >= 0:
+    for _ in range(int(work / STEP)):
+        if (move := _walk(table, state, key, move, STEP)) < 0:
+            return labels_from(sets[places[:, _SET]], n)
         yield STEP
-    return labels_from(sets[places[:, _SET]], n)
+    return None

@@ -30,7 +30,7 @@ def _discrete(graph: Graph, adjacency: Array, codes: Array, rng: np.random.Gener
 def _automorphisms(graph: Graph, rng: np.random.Generator) -> Steps[list[Array]]:
     """Random ones other than the identity. Two paths that end alike give one."""
     adjacency, codes = graph.to_numpy().astype(np.int64), rng.integers(2**30, size=graph.n)
-    first, found = (yield from _discrete(graph, adjacency, codes, rng)), {}
+    first, found = (yield from _discrete(graph, adjacency, codes, rng)), dict[bytes, Array]()
     for path in range(_PATHS):
         if first is None or (path == _PATHS // 4 and not found):
             break
