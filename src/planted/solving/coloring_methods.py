@@ -127,7 +127,11 @@ def _clique_search(state: ColoringState) -> float:
 
 
 def _branch(state: ColoringState) -> float:
-    return 20 if state.core.n <= _BRANCHED_VERTICES else 0.5 if state.core.n <= 2 * _BRANCHED_VERTICES else 0
+    if state.core.n <= _BRANCHED_VERTICES:
+        return 20
+    if _tight(state) and state.core.n <= _TABU_VERTICES:  # A large clique leaves few choices.
+        return 3
+    return 0.5 if state.core.n <= 2 * _BRANCHED_VERTICES else 0
 
 
 def _sat(state: ColoringState) -> float:
