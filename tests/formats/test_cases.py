@@ -161,6 +161,13 @@ def test_a_matrix_as_pandas_saves_it_in_any_way(read, n, name):
         ("Al\nBo\nCy\nAl Bo\n", "list of vertices"),
         ("1 10\n2 20\n#\n1 2\n", "line 3: .*list of vertices"),
         ("tag,source,target\n# 5,1,2\nx,2,3\n", "line 2: .*quote that cell"),
+        (",a,b,c\na,0,1,1\nb,1,0,1\nC ,1,1,0\n", "line 4: .*no column has the title 'C'"),
+        (",a,b,c\na,0,1,1\nb,1,0,one\nc,1,1,0\n", "line 3: .*'one' is not a number"),
+        ("exam,Art,Bio,Chem\n", "one long row"),
+        ("edge(1,2).\nedge(1,3).\nedge(2,3).\n", "brackets"),
+        ("a: b, c\nb: a, c\nc: a, b\n", "adjacency list"),
+        ("a 2\nb {}\nc {}\nb 1\nc {}\nc 0\n", "line 2: .*adjacency list"),
+        ("4 6\n1 2 3\n0 2 3\n0 1 3\n0 1 2\n", "adjacency list"),
         ("a b c\nb d e\nc f g\n", "also in another"),
         ("1 Ann\n2 Bob\n3 Cy\n1 2\n2 3\n", "not vertices and their labels"),
         ('source,target,note\n1,2,"hi\n2,3,bye"\n3,4,x\n', "line 2: .*another row"),
@@ -171,6 +178,26 @@ def test_a_matrix_as_pandas_saves_it_in_any_way(read, n, name):
 def test_tables_that_are_neither_an_edge_list_nor_a_whole_matrix(read, content, cause):
     with pytest.raises(FormatError, match=cause):
         read(content)
+
+
+@pytest.mark.parametrize("name", [int, "exam{}".format])
+@pytest.mark.parametrize("join", [",".join, "; ".join, " ".join, str])
+def test_a_column_of_lists_of_neighbors_is_refused_in_a_file_and_in_a_frame(read, name, join):
+    theirs = nx.relabel_nodes(nx.gnp_random_graph(12, 0.4, seed=3), name)
+    frame = pd.DataFrame({"exam": list(theirs), "clashes": [join(list(map(str, theirs[v]))) for v in theirs]})
+    with pytest.raises(ValueError, match="adjacency list"):
+        as_graph(frame)
+    with pytest.raises(FormatError, match="adjacency list"):
+        read(frame.to_csv(index=False), header=True, separator="comma")
+
+
+@pytest.mark.parametrize(
+    "content", ["a -> b\nb -> c\nc -> a\n", "a pp b\nb pp c\nc pp a\n", "No,one,other\n100,1,2\n101,2,3\n102,3,1\n"]
+)
+def test_the_columns_that_a_refusal_names_first_hold_the_graph(cli, content):
+    Path("graph").write_text(content)
+    options = re.search(r"(?:--header )?--columns \d,\d", cli("info", "graph").err)[0].split()
+    assert cli("info", "graph", *options).out.startswith("3 vertices, 3 edges")
 
 
 @pytest.mark.parametrize("write", [nx.write_graphml, nx.write_gml, nx.write_pajek])

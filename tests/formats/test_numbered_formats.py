@@ -138,6 +138,7 @@ def test_small_inputs_that_have_broken_other_tools(read, content, vertices, edge
         ("g.mtx", BANNER + "real general\n3 3 1\n1 2 0x1\n", "line 3: expected an entry"),
         ("g.mtx", BANNER + "real general\n3 3 1\n1 2 0,5\n", "line 3: expected an entry"),
         ("g.mtx", BANNER + "pattern general\n500000000 500000000 1\n1 2\n", "100,000,000 vertices"),
+        ("g.mtx", "%%MatrixMarket matrix array real general\n90000000 90000000\n1\n", "line 2: .*250,000 rows"),
         ("g.mtx", BANNER + "pattern general\n3 3 1\n1 99999999999\n", "line 3: .*out of bounds"),
         ("g.mtx", BANNER + "integer symmetric\n3 3 3\n2 1 1\n3 1 -1\n3 2 1\n", "all 1 and -1"),
         ("g.graph", "4 6\n2 3 4\n1 3 4\n", "cut off"),

@@ -61,6 +61,11 @@ def _settle_first_row(reader: Reader, row: Row, bulk: Array) -> range | None:
     source, texts, columns = reader.source, reader.register.texts, reader.layout.columns
     spelled = names.as_numbers(list(texts))
     numbers = None if spelled is None else _with_numbers(bulk, spelled)
+    n, edges, *_ = *map(whole_number, row.cells), None
+    by_vertex = edges and n == reader.rows and n not in (edges, 2 * edges)
+    if by_vertex and len(row.cells) == 2 < reader.widest and not source.options.columns:
+        cause = "there is a row for each vertex that the first row counts, as in an adjacency list"
+        raise source.fault(f"{cause}: list one edge on each row", row.line)
     if source.options.header:
         return _counted_vertices(row, numbers)
     text = shown(reader.layout.separator.join(row.cells))

@@ -115,8 +115,6 @@ def _refuse_other_kinds(
     source: Source, rows: list[Row], titles: list[str], first: int = 0, below_counts: bool = False
 ) -> None:
     """Refuse a table whose two columns from `first` on would make a graph, but the wrong one."""
-    if rows and all(re.fullmatch(r"[(\[][^)\]]*", row.cells[0]) for row in rows):
-        raise source.fault("the pairs or their names are in brackets: remove those, or quote each name", rows[0].line)
     if found := tables.objection([row.cells[first:] for row in rows], titles[first:]):
         header = "--header " * (bool(titles) and not first and not source.options.header)
         choices = " or ".join(f"{header}--columns {first + u + 1},{first + v + 1}" for u, v in found.ends)
@@ -198,7 +196,9 @@ def find_layout(source: Source, sample: Sample) -> Layout:
     table, titles = (body, first.cells) if first and apart else (rows[skipped:], [])
     width = LARGEST
     if not chosen and not commented:
-        if first and not any(map(NUMBER.fullmatch, first.cells)):  # Or the advice would be to call it a header.
+        # Words that stand nowhere below may be titles, and the advice would otherwise be only to call them a header.
+        alone = first and set(first.cells).isdisjoint(cell for row in body for cell in row.cells if cell)
+        if first and (apart or alone) and not any(map(NUMBER.fullmatch, first.cells)):
             _refuse_other_kinds(source, body, first.cells)
         if not (apart and not any(map(NUMBER.fullmatch, titles))):
             _refuse_other_kinds(source, table, [], below_counts=1 < len(titles) < 5 and "".join(titles).isdecimal())

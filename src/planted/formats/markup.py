@@ -9,7 +9,9 @@ from planted.graph import Graph
 from planted.graph.adapters import from_networkx
 from planted.graph.cells import shown
 from planted.graph.limits import check_size
+from planted.runtime.memory import require_memory
 
+_BYTES_PER_NODE = 1000  # About what its line, its name and the dicts of networkx take.
 _PAJEK_SECTION = re.compile(r"\*(?:network.*|vertices\s+(\d{1,18})(?:\s+\d+)?|edges|arcs|matrix)", re.IGNORECASE)
 
 
@@ -59,6 +61,7 @@ def _pajek_lines(source: Source) -> tuple[list[str], int]:
             raise source.fault(f"networkx cannot read the Pajek section {shown(line)}", source.line)
         elif section[1]:
             check_size(n := int(section[1]))
+            require_memory(_BYTES_PER_NODE * n, f"a networkx graph of {n:,} vertices")
             vertices = {str(v): f"{v} {v}" for v in range(1, n + 1)}
         elif not line.lower().startswith("*network"):
             edges.append(line)

@@ -85,7 +85,10 @@ def read_matrix_market(source: Source) -> Iterator[Graph]:
     sizes = [int(cell) for cell in size_line.split() if re.fullmatch("[0-9]{1,18}", cell)]
     if not len(sizes) == len(size_line.split()) == 3 - dense:
         raise source.fault(f"expected the size of the matrix, got {shown(size_line)}", first)
-    check_size(n := side_of((sizes[0], sizes[1])), 0 if dense or source.options.any_count else sizes[2] // 2)
+    n = side_of((sizes[0], sizes[1]))
+    if dense and n > bits.MAX_VERTICES:
+        raise source.fault(f"a dense matrix may have at most {bits.MAX_VERTICES:,} rows, got {n:,}", first)
+    check_size(n, 0 if dense or source.options.any_count else sizes[2] // 2)
     entries, count = Entries(n), 0
     symmetry = next((word for word in banner if word in ("symmetric", "skew-symmetric", "hermitian")), "general")
     values = next((_FIELDS[word] for word in banner if word in _FIELDS), None)

@@ -20,6 +20,8 @@ SAMPLE_ROWS = 200
 """How many rows the rules see."""
 
 _FRACTION = re.compile(r"[+-]?\d*[.,]\d+(?:[eE][+-]?\d+)?")
+_LISTED = re.compile(r"[^\s,;|'\[\]{}]+")
+_ADJACENCY_LIST = "this looks like an adjacency list: list one edge on each row"
 _TOTAL = re.compile("(?:grand)?totals?|sum|all")
 
 
@@ -140,6 +142,38 @@ def _column(rows: Rows, at: int) -> list[str]:
     return [row[at] for row in rows if at < len(row) and row[at]]
 
 
+def _in_cells(rows: Rows) -> Objection | None:
+    """What the first two cells of the rows hold besides one vertex each."""
+    first = [row[0] for row in rows]
+    if all(re.fullmatch(r"\w*[(\[][^)\]]*", cell) for cell in first):
+        return Objection("the pairs or their names are in brackets: remove those, or quote each name")
+    heads = {cell.partition(":")[0] for cell in first if re.fullmatch(r"\S+:(?: .*)?", cell)}
+    if len(heads) == len(rows) and not heads.isdisjoint(_column(rows, 1)):
+        return Objection(_ADJACENCY_LIST)
+    vertices, numbered = set(first), all(map(str.isdecimal, first))
+    for at, row in enumerate(rows):
+        parts = set(_LISTED.findall(row[1] if len(row) > 1 else ""))
+        listed = len(parts & vertices) > 1 or (numbered and len(parts) > 1 and all(map(str.isdecimal, parts)))
+        if (listed and len(vertices) == len(rows) and not NUMBER.fullmatch(row[1])) or list(row[1:2]) == ["{}"]:
+            return Objection(f"{shown(row[1])} is not one vertex, so {_ADJACENCY_LIST}", at)
+    return None
+
+
+def _as_mislabeled(rows: Rows, titles: Sequence[str]) -> Objection | None:
+    """A matrix in which most rows are labeled with the title of a column, and one is not."""
+    top, start = (titles, 0) if titles else (rows[0], 1)
+    names, body = set(top[1:]), rows[start:]
+    fits = [row[0] in names and None not in map(entry_in, row[1:]) for row in body]
+    labels = {row[0] for row, fit in zip(body, fits, strict=True) if fit and not NUMBER.fullmatch(row[0])}
+    if all(fits) or len(labels) < 2 or 2 * len(labels) < len(body):
+        return None
+    label, *entries = body[at := fits.index(False)]
+    cause = f"no column has the title {shown(label)}"
+    if label in names:
+        cause = f"{shown(next(cell for cell in entries if entry_in(cell) is None))} is not a number"
+    return Objection(f"this looks like a matrix, but {cause}", start + at)
+
+
 def _as_square(rows: Rows, width: int) -> Objection | None:
     block = _entries(rows, 0, width) if 2 < len(rows) <= width else None
     if block and (_has_zero_diagonal(block) or _is_symmetric(block)):
@@ -156,6 +190,8 @@ def _as_rectangle(rows: Rows, width: int) -> Objection | None:
     first, second = ({bool(NUMBER.fullmatch(cell)) for cell in _column(rows, at)} for at in range(2))
     if first == {False} and None not in entries:
         return Objection(cause, ends=((0, 1),) * (width == 3))
+    if len(rows) == 1 and width > 3 and first == second == {False} and entries == {None}:
+        return Objection("the table is one long row of names: list one edge on each row")
     if len(first) == len(second) == 1 and first != second:
         cause = "one of the first two columns holds numbers and the other text, as in a table of vertices"
         return Objection(cause, ends=((0, 1), (0, 2), (1, 2)))
@@ -165,7 +201,7 @@ def _as_rectangle(rows: Rows, width: int) -> Objection | None:
 def _as_lists(rows: Rows, titled: bool) -> Objection | None:
     lists = {row[0]: set(row[1:]) for row in rows}
     if len(lists) == len(rows) and all(u != v and u in lists.get(v, ()) for u in lists for v in lists[u]):
-        return Objection("this looks like an adjacency list: list one edge on each row")
+        return Objection(_ADJACENCY_LIST)
     vertices = {cell for row in rows for cell in row[:2]}
     narrowest = max(2, min(map(len, rows)))
     for at, row in enumerate(rows):
@@ -197,7 +233,8 @@ def _in_other_columns(rows: Rows, titles: Sequence[str]) -> Objection | None:
         return Objection(f"{shown(shared[0])} stands in the first two columns, and also in another", ends=ends)
     is_path = all(above[1] == below[0] for above, below in pairwise(rows) if len(above) > 1)
     binary = set(second + third) <= {"0", "1"}
-    if _counts_rows(first) and not (is_path or binary) and len(set(third)) > 1 and not set(second).isdisjoint(third):
+    counts = _counts_rows(first, [whole_number(rows[0][0]) or 0])
+    if counts and not (is_path or binary) and len(set(third)) > 1 and not set(second).isdisjoint(third):
         return Objection("the first column may only number the rows", ends=((1, 2), (0, 1)))
     for at, title in enumerate(titles[:2]):
         if is_weight_title(title) or heading(title) in ("id", "edge", "edgeid", "index"):
@@ -212,8 +249,12 @@ def objection(rows: Rows, titles: Sequence[str] = ()) -> Objection | None:
     ((0, 2),)
     """
     rows = [bare(row) for row in rows if row]
-    if (width := max(map(len, rows), default=0)) < 3:
+    if not rows:
         return None
+    if (found := _in_cells(rows)) or (width := max(map(len, rows))) < 3:
+        return found
+    if found := _as_mislabeled(rows, titles):
+        return found
     titled = not all(map(NUMBER.fullmatch, titles))
     found = _as_square(rows, width) or _as_lists(rows, titled) or (None if titled else _as_two_rows(rows, width))
     found = found or _in_other_columns(rows, titles) or _as_rectangle(rows, width)
