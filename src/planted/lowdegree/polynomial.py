@@ -85,7 +85,8 @@ class Polynomial:
     def __repr__(self) -> str:
         terms = [f"{to_text(c, 4)} [{shape}]" for shape, c in list(self.coefficients.items())[:4]]
         more = f" + {len(self.coefficients) - 4:,} more terms" if len(self.coefficients) > 4 else ""
-        return f"Polynomial(n={self.n}, p={p_text(self.p)}: {' + '.join(terms).replace('+ -', '- ') or 0}{more})"
+        p = "" if self.p == HALF else f", p={p_text(self.p)}"
+        return f"Polynomial(n={self.n}{p}: {' + '.join(terms).replace('+ -', '- ') or 0}{more})"
 
 
 @lru_cache(maxsize=1024)

@@ -8,7 +8,7 @@ from typing import Any, cast
 from planted.lowdegree.advantage import out_of_reach, require_two_plantings
 from planted.lowdegree.contraction import MAX_STATES
 from planted.lowdegree.moments import LabelMeans, label_means, moments_of, require_moments
-from planted.lowdegree.nulls import forced_sign, null_name, null_p_of, own_p
+from planted.lowdegree.nulls import HALF, forced_sign, null_name, null_p_of, own_p
 from planted.lowdegree.plans import plan_for
 from planted.lowdegree.results import Contribution, ranked
 from planted.lowdegree.statements import depends_on_n, statement_for_all_q
@@ -77,7 +77,8 @@ class Threshold:
 
     def __repr__(self) -> str:
         shapes = ", ".join(self.shapes[:4]) + ", ..." * (len(self.shapes) > 4)
-        return f"Threshold({self.statement}{shapes and f': {shapes}'}; against {self.null})"
+        null = "" if self.null == null_name(HALF) else f"; against {self.null}"
+        return f"Threshold({self.statement}{shapes and f': {shapes}'}{null})"
 
 
 def _blocks_on(vertices: int) -> list[Shape]:
@@ -234,7 +235,7 @@ def threshold(
     Examples
     --------
     >>> threshold("quiet")
-    Threshold(loud for q below n^(2/3): 4-cycle, K4; against G(n, 1/2))
+    Threshold(loud for q below n^(2/3): 4-cycle, K4)
     >>> threshold("cliques", versus=True)
     Threshold(loud for q^2 below ℓn: edge; against the same model with q + ℓ classes)
     """
