@@ -74,3 +74,7 @@ def test_a_terminal_escape_in_an_error_is_shown_as_text(cli, tmp_path):
     (tmp_path / "spec.toml").write_text('task = "detect"\nmodel = "gnp"\nn = "\\u001b[2J"')
     outcome = cli("sweep", "spec.toml", "--store", "store")
     assert outcome.refused("n=\\x1b[2J") and "\x1b" not in outcome.err
+
+
+def test_the_help_says_that_the_scheduler_needs_planted_too(cli):
+    assert "It and its workers need planted" in " ".join(cli("sweep", "--help").out.split())

@@ -130,3 +130,11 @@ def test_noisy_blocks_succeed_by_overlap(sweep):
     model = planted.BlockModel(80, [[0.9, 0.1], [0.1, 0.9]])
     right, wrong = sweep({"task": "recover", "model": model, "method": [by_signs, by_parity]}).rows()
     assert (right["overlap"], right["success"], wrong["success"]) == (1, True, False)
+
+
+def test_belief_propagation_turns_at_the_kesten_stigum_threshold(sweep):
+    grid = {"q": [3, 4, 5], "ratio": [0.7, 1.5], "p": "ratio * (q - 1)^2 / n"}
+    results = sweep({"task": "recover", "model": "corrected", "method": "bp", "n": 5000, "grid": grid})
+    assert results.distinguishing() == ["q", "ratio"]
+    for row in results.rows():
+        assert row["overlap"] > 0.9 if row["ratio"] > 1 else row["overlap"] < 1 / row["q"] + 0.1

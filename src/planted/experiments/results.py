@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, TypeAlias
 
+from planted.experiments.rules import names_in
 from planted.experiments.spec import MAX_TRIALS
 from planted.experiments.store import Store
 from planted.experiments.values import SIZES
@@ -65,6 +66,12 @@ class Results:
         """The distinct values of a parameter, in the order of the cells. None stands for cells without it."""
         return list(dict.fromkeys(parameters.get(key) for parameters in self.cells.values()))
 
+    def _follows_a_later_key(self, key: str) -> bool:
+        """Whether a rule makes `key` from a parameter that is listed after it, as ``p = "c/n"`` does from c."""
+        keys = self.keys
+        used = {name for rule in self.values(f"{key}_rule") if rule for name in names_in(rule)}
+        return not used.isdisjoint(keys[keys.index(key) + 1 :])
+
     def distinguishing(self, *, given: Sequence[str] = ()) -> list[str]:
         """The parameters that tell apart cells which agree on `given`, less those that the earlier ones imply."""
 
@@ -72,7 +79,7 @@ class Results:
             return len({tuple(parameters.get(key) for key in keys) for parameters in self.cells.values()})
 
         chosen = list(given)
-        for key in self.keys:
+        for key in sorted(self.keys, key=self._follows_a_later_key):
             if not key.endswith("_rule") and groups([*chosen, key]) > groups(chosen):
                 chosen.append(key)
         return chosen[len(given) :]

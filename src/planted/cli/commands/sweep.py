@@ -67,7 +67,7 @@ def _replay(spec: str, picks: dict[str, Any], seed: int | None, as_json: bool) -
 @click.argument("spec")
 @click.option("--store", type=options.OutputPath(), help="The SQLite file that keeps the trials.  [required]")
 @click.option("--csv", type=options.OutputPath(), help="Also write one row a trial.")
-@click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask scheduler at this address.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler. It and its workers need planted.")
 @click.option("--trials", type=click.IntRange(min=1), help="Trials a cell, in place of the file's.")
 @click.option("--seed", type=click.IntRange(min=0), help="The seed, in place of the file's.")
 @click.option("--retry", is_flag=True, help="Run the failed trials again.")
