@@ -40,7 +40,7 @@ class _Method(NamedTuple):
 
 _METHODS = {
     "message passing": _Method(amp_set, (2 * math.e) ** -0.5, (0.36, 0.44, 0.5, 0.56, 0.64, 0.76)),
-    "spectral": _Method(spectral_set, 2**-0.5, (0.64, 0.76, 0.84, 0.92, 1.04, 1.2)),
+    "spectral": _Method(spectral_set, 2**-0.5, (0.56, 0.64, 0.7, 0.76, 0.84, 0.96)),
 }
 
 
@@ -98,7 +98,7 @@ def _draw_errors(ax: "Axes", degrees: list[int], points: int) -> None:
 
 def _draw_exponents(ax: "Axes", degrees: list[int], exponents: dict[str, list[float]]) -> None:
     for problem, color in _COLORS.items():
-        ax.plot(degrees, exponents[problem], "o-", color=color, label=f"planted {problem}")
+        ax.plot(degrees, exponents[problem], "o-", color=color)
         for degree, value in zip(degrees, exponents[problem], strict=True):
             side = {"xytext": (4, 5)} if problem == "coloring" else {"xytext": (-4, -13), "ha": "right"}
             ax.annotate(f"{value:.3f}", (degree, value), textcoords="offset points", color=color, size="small", **side)
@@ -112,10 +112,10 @@ def _draw_method(ax: "Axes", title: str, threshold: float, curves: dict[str, dic
         for (n, curve), dashes, marker in zip(reversed(curves[problem].items()), _DASHES, "os^", strict=False):
             bars = np.abs([curve.y - curve.low, curve.high - curve.y])
             style = {"linestyle": dashes, "marker": marker, "markersize": 4}
-            ax.errorbar(curve.x / math.sqrt(n), curve.y, bars, color=color, elinewidth=0.6, **style)
+            ax.errorbar(curve.x / math.sqrt(n), curve.y, bars, color=color, elinewidth=0.6, capsize=2, **style)
             if problem == "clique":
                 ax.plot([], [], color="black", label=f"n = {n:,}", **style)
-    ax.axvline(threshold, color="gray", linewidth=1, label="limit for clique")
+    ax.axvline(threshold, color="gray", linewidth=1, label="clique, as n grows")
     ax.legend(loc="lower right", fontsize="small")
     ax.set(title=title, xlabel="class size k / √n", ylabel="share of classes recovered", ylim=(-0.03, 1.03))
 
@@ -137,6 +137,7 @@ def title(lab: Lab) -> Section:
     _draw_errors(errors, degrees, lab.pick(8, 60, 60))
     exponents = {problem: [half_error_exponent(problem, degree) for degree in degrees] for problem in _COLORS}
     _draw_exponents(limits, degrees, exponents)
+    figure.legend(limits.lines[:2], [f"planted {problem}" for problem in _COLORS], loc="outside upper center", ncols=2)
     rows = []
     for ax, letter, (name, method) in zip(sampled, "cd", _METHODS.items(), strict=True):
         curves = {problem: {n: _curve(lab, problem, n, method, trials) for n in sizes} for problem in _COLORS}
@@ -148,9 +149,10 @@ def title(lab: Lab) -> Section:
     return Section(
         name="title",
         title="The answer: planted coloring beside planted clique",
-        claim="No, for low-degree polynomials, and so for all efficient algorithms if the low-degree conjecture holds. "
+        claim="No, under the planted clique conjecture (Theorem 2.7) or for low-degree polynomials (Theorem 2.10). "
         "Cliques that cover the graph, which are a planted coloring of its complement, should be no easier to recover "
-        "than one clique: both need a class size k of about √n. The paper's evidence for this is indirect.",
+        "than one clique: both need a class size k of about √n. Both theorems are indirect evidence, since the first "
+        "leaves some vertices uncovered and the second is about testing. This section looks at recovery itself.",
         experiment="(a) The exact least mean squared error (MMSE) of a polynomial of degree D that estimates whether "
         "two vertices share a class (coloring, blue) or one is in the clique (orange), over the error of a blind "
         "guess. (b) The power of n at which that ratio is one half, from exact values at n = 10^18 and 10^24. "
@@ -164,9 +166,11 @@ def title(lab: Lab) -> Section:
         f"methods, for coloring and clique, are: {'; '.join(fitted)}.",
         finite_size="The exact exponents fit D/(2D − 1) for coloring and (D + 1)/(2D + 1) for clique, so a coloring "
         "needs one degree more for the same exponent. Both would tend to 1/2, but these few degrees do not prove it. "
-        "The sampled methods differ in their constants: a coloring's classes vary in size, and the other classes add "
-        "noise. A search whose work grows with n, as in planted solve, gains a further factor on a coloring, where "
-        "any class will do to start from; its apparent exponent at small n says nothing about the limit.",
+        "The sampled methods' exponents rest on two or three sizes. Their intervals cover only sampling error, and "
+        "they fall short of 1/2 while a method is still approaching its limit. The constants differ: a coloring's "
+        "classes vary in size, and the other classes add noise. A search whose work grows with n, as in planted solve, "
+        "gains a further factor on a coloring, where any class will do to start from; its apparent exponent at small n "
+        "says nothing about the limit.",
         table=rows,
         picture=finish(figure),
     )
