@@ -40,6 +40,7 @@ from .refutation import lovasz_theta as lovasz_theta
 from .solving import clique_bound as clique_bound
 from .solving import find_cliques as find_cliques
 from .solving import lower_bound as lower_bound
+from .solving import partition as partition
 from .solving import recover as recover
 from .solving import solve as solve
 from .verification import verify as verify

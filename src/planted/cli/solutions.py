@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from planted.cli.results import timeline
 
 if TYPE_CHECKING:
-    from planted.solving import Solution
+    from planted.solving import Partition, Solution
 
 STOPS = {
     "goal": "the goal was reached",
@@ -33,7 +33,7 @@ def as_record(solution: "Solution") -> dict[str, Any]:
     return record if isinstance(solution.names, range) else record | {"names": list(solution.names)}
 
 
-def class_lines(solution: "Solution") -> Iterator[str]:
+def class_lines(solution: "Solution | Partition") -> Iterator[str]:
     """Each class, under the label that ``--json`` gives it."""
     from planted.graph.partitions import classes_of
 

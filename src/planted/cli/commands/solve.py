@@ -78,6 +78,10 @@ def command(
             output.emit(as_record(solution) if as_json else {}, lines, as_json=as_json, to_stderr=outputs.take_stdout)
 
         outputs.deliver(solution, show)
+        if q is not None and solution.colors > q and not as_json:
+            output.note(
+                f"`planted partition -q {q}{' --cliques' * solution.cliques}` finds {q} classes with few conflicts"
+            )
         return q is not None and solution.colors > q, solution.stopped_by
 
     single = path or certificate or plot or settings["start"] or settings["truth"]

@@ -4,6 +4,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from planted.checker.partitions import count_conflicts
 from planted.checker.solutions import check_sets
 from planted.experiments.cells import Cell
 from planted.experiments.tasks.base import Task, check_method, limits, own_answer
@@ -23,6 +24,14 @@ def _labels_in(answer: Any, graph: Graph) -> Array:
     if answer is None:
         return np.full(graph.n, -1)
     return match(graph, listing_of(getattr(answer, "labels", answer))).labels
+
+
+def _fewest_conflicts(cell: Cell, sample: Sample, q: int, rng: int) -> Any:
+    """The partition of a noisy planting. It is told q, and whether the classes are denser than the graph."""
+    from planted.solving import partition
+
+    edges, non_edges = (count_conflicts(sample.graph, sample.labels, cliques=cliques) for cliques in (False, True))
+    return partition(sample.graph, q, cliques=edges > sample.graph.density * (edges + non_edges), **limits(cell, rng))
 
 
 class Recover(Task):
@@ -49,7 +58,11 @@ class Recover(Task):
             goal = {"k": min(sizes), "count": len(sizes)}
         else:
             raise ValueError("the model planted nothing to recover")
-        answer = self._answer(cell, graph, rng, covering, goal if cell.options["told"] else {})
+        noisy = not check_sets(graph, classes_of(truth), cliques=cell.cliques)
+        if noisy and covering and cell.solver is None and cell.options["told"] and cell.options["method"] == "auto":
+            answer = _fewest_conflicts(cell, sample, goal["q"], rng)
+        else:
+            answer = self._answer(cell, graph, rng, covering, goal if cell.options["told"] else {})
         labels = answer.labels if cell.solver is None else _labels_in(answer, graph)
         classes = classes_of(labels)
         valid = bool(check_sets(graph, classes, cliques=cell.cliques))
@@ -59,7 +72,7 @@ class Recover(Task):
         else:
             success = valid and sum(len(members) >= goal["k"] for members in classes) >= goal["count"]
             share = overlap(labels[truth >= 0], truth[truth >= 0])
-        if not check_sets(graph, classes_of(truth), cliques=cell.cliques):  # Noisy blocks: only the overlap can tell.
+        if noisy:  # Only the overlap can tell.
             success = share >= _ALMOST and bool(_ALMOST * np.sum(labels >= 0) <= np.sum(truth >= 0))
         return {
             "success": success,

@@ -1,80 +1,145 @@
-"""Simulated annealing for a coloring with a fixed number of colors, on neighbor lists.
+"""Simulated annealing for the fewest conflicts with a fixed number of colors.
 
 A step costs the same however many vertices are in conflict, which tabu search cannot offer on a large sparse graph.
 """
 
+import math
 from itertools import count
 
 import numpy as np
 
-from planted.runtime.effort import LONGEST_STEP
+from planted.graph import Graph
+from planted.runtime.effort import LONGEST_STEP, Steps
 from planted.runtime.jit import Array, kernel
-from planted.runtime.streams import derive, random_word
+from planted.runtime.memory import require_memory
+from planted.runtime.streams import derive, generator, random_word
 from planted.runtime.tasks import Need, Turns
 from planted.search.coloring.question import Answer, Question
+from planted.search.coloring.tabu import empty_tallies, tally
 
-# The chance of accepting one more conflict falls geometrically, from 1/2 to about 1/500.
+# For a proper coloring, the chance of accepting one more conflict falls geometrically, from 1/2 to about 1/500.
 _HOTTEST, _COLDEST = 0.5, 0.002
-_STEEPEST_RISE = 15  # Moves that add more conflicts than this are as unlikely as those that add this many.
+_RAREST = 2**-15  # Moves that are less likely than this at the start count as the mildest of them.
 _FIRST_SWEEPS = 100
 _MOST_ENTRIES = 1 << 27  # Of the table of counts, which then takes 0.5 GB.
 _COLOR_BITS = 20  # Of a random word, these choose the new color and the others decide on it.
 _LOW_BITS = np.uint64((1 << _COLOR_BITS) - 1)
+_CALL_WORK = 3000
 
 
 @kernel
-def _scatter(starts: Array, ends: Array, labels: Array, counts: Array, key: int) -> int:
-    """Color at random, and count each vertex's neighbors of each color. Return the conflicts."""
-    n, colors = counts.shape
-    conflicts = 0
-    for v in range(n):
-        labels[v] = random_word(key, -1 - v) % np.uint64(colors)
-        conflicts += counts[v, labels[v]]
-        for i in range(starts[v], starts[v + 1]):
-            counts[ends[i], labels[v]] += 1
-    return conflicts
+def _count(lists: tuple | None, bits: tuple | None, labels: Array, counts: Array) -> int:
+    """Count each vertex's neighbors of each color. Return the edges inside the colors. One storage is None."""
+    inside = 0
+    for v in range(labels.size):
+        if lists is not None:
+            inside += counts[v, labels[v]]
+            for i in range(lists[0][v], lists[0][v + 1]):
+                counts[lists[1][i], labels[v]] += 1
+        if bits is not None:
+            inside += np.uint16(counts[labels[v], v])
+            tally(bits[0], v, labels[v], np.int64(1), counts, bits[1])
+    return inside
 
 
 @kernel
 def _cool(
-    starts: Array, ends: Array, labels: Array, counts: Array, conflicts: int, sweep: int, sweeps: int, key: int
-) -> tuple[int, int, int]:
-    """Go on from pass `sweep` of `sweeps`, for one step's work. Return the conflicts, the next pass and the work."""
-    n, colors = counts.shape
-    odds, work = np.empty(_STEEPEST_RISE + 1, np.int64), 0
-    while conflicts and sweep < sweeps and work < LONGEST_STEP // 4:
-        chance, odds[0] = _HOTTEST * (_COLDEST / _HOTTEST) ** (sweep / sweeps), 1 << 64 - _COLOR_BITS
+    lists: tuple | None, bits: tuple | None, sizes: Array | None, labels: Array, counts: Array, colors: int,
+    conflicts: int, sweep: int, sweeps: int, hottest: float, coldest: float, odds: Array, key: int,
+) -> tuple[int, int, int]:  # fmt: skip
+    """Go on from pass `sweep` of `sweeps`, for one step's work. Return the conflicts, the next pass and the work.
+
+    With the classes' `sizes`, the conflicts are the non-edges inside them.
+    """
+    n, steepest, work = labels.size, odds.size - 1, 0
+    while conflicts > 0 and sweep < sweeps and work < LONGEST_STEP // 4:
+        chance, odds[0] = hottest * (coldest / hottest) ** (sweep / sweeps), 1 << 64 - _COLOR_BITS
         for rise in range(1, odds.size):
             odds[rise] = odds[rise - 1] * chance
         for v in range(n):
             word, old = random_word(key, sweep * n + v), labels[v]
             new = np.int64(word & _LOW_BITS) * colors >> _COLOR_BITS
-            change = counts[v, new] - counts[v, old]
-            accepted = np.int64(word >> np.uint64(_COLOR_BITS)) < odds[min(max(change, 0), _STEEPEST_RISE)]
+            if lists is not None:
+                change = np.int64(counts[v, new] - counts[v, old])
+            if bits is not None:
+                change = np.int64(np.int16(counts[new, v] - counts[old, v]))  # Right even if the counts have wrapped.
+            if sizes is not None:
+                change = sizes[new] - sizes[old] + 1 - change
+            accepted = np.int64(word >> np.uint64(_COLOR_BITS)) < odds[min(max(change, 0), steepest)]
             if accepted and new != old and conflicts:
                 labels[v], conflicts = new, conflicts + change
-                work += 10 + starts[v + 1] - starts[v]
-                for i in range(starts[v], starts[v + 1]):
-                    counts[np.uint64(ends[i]), np.uint64(old)] -= 1
-                    counts[np.uint64(ends[i]), np.uint64(new)] += 1
+                if lists is not None:
+                    starts, ends = lists
+                    work += 10 + starts[v + 1] - starts[v]
+                    for i in range(starts[v], starts[v + 1]):
+                        counts[np.uint64(ends[i]), np.uint64(old)] -= 1
+                        counts[np.uint64(ends[i]), np.uint64(new)] += 1
+                if bits is not None:
+                    work += 25 + n // 16
+                    tally(bits[0], v, old, np.int64(-1), counts, bits[1])
+                    tally(bits[0], v, new, np.int64(1), counts, bits[1])
+                if sizes is not None:
+                    sizes[old], sizes[new] = sizes[old] - 1, sizes[new] + 1
         sweep, work = sweep + 1, work + 3 * n + 100
     return conflicts, sweep, work
+
+
+def has_room(graph: Graph, colors: int) -> bool:
+    """Whether the table of counts is small enough."""
+    return graph.n * colors <= _MOST_ENTRIES
+
+
+class Annealing:
+    """A walk among the labels below `colors`, which changes `labels` in place.
+
+    It works on neighbor lists if `listed`, and otherwise on the bit matrix. If classes are to be `joined`, the
+    conflicts are the non-edges inside them.
+
+    Attributes
+    ----------
+    conflicts : int
+        Those of the labels as they stand.
+    """
+
+    def __init__(self, graph: Graph, labels: Array, colors: int, *, listed: bool = True, joined: bool = False) -> None:
+        require_memory(4 * graph.n * colors, f"annealing with {colors:,} colors")
+        self._storage: tuple[tuple | None, tuple | None]
+        if listed:
+            self._storage, self._counts = (tuple(graph.neighbor_lists()), None), np.zeros((graph.n, colors), np.int32)
+        else:
+            self._counts, members = empty_tallies(graph, colors)
+            self._storage = None, (graph.rows, members)
+        self.labels, self._colors, self._sizes = labels, colors, None
+        self.conflicts = _count(*self._storage, labels, self._counts)
+        self._owed = 2.0 * graph.edge_count if listed else graph.n**2 / 32
+        if joined:
+            self._sizes = np.bincount(labels, minlength=colors)
+            self.conflicts = int(self._sizes @ (self._sizes - 1)) // 2 - self.conflicts
+
+    def cool(self, hottest: float, coldest: float, sweeps: int, key: int) -> Steps[None]:
+        """Offer each vertex so many moves, or stop at no conflict.
+
+        The chance of accepting one more conflict falls geometrically from `hottest` to `coldest`.
+        """
+        sweep, odds = 0, np.empty(round(math.log(_RAREST, hottest)) + 2, np.int64)
+        while self.conflicts > 0 and sweep < sweeps:
+            yield self._owed + _CALL_WORK
+            self.conflicts, sweep, self._owed = _cool(
+                *self._storage, self._sizes, self.labels, self._counts, self._colors,
+                self.conflicts, sweep, sweeps, hottest, coldest, odds, key,
+            )  # fmt: skip
 
 
 def by_annealing(question: Question) -> Turns[Answer]:
     """Cool a random coloring, again and again and ever more slowly."""
     graph, colors = question.graph, question.colors
-    if graph.n * colors > _MOST_ENTRIES:
+    if not has_room(graph, colors):
         return None
     yield Need(_FIRST_SWEEPS * graph.edge_count / 4)
-    lists, labels = graph.neighbor_lists(), np.empty(graph.n, np.int64)
     for attempt in count():
-        counts, key = np.zeros((graph.n, colors), np.int32), derive(question.key, attempt)
-        conflicts, sweep, sweeps = _scatter(*lists, labels, counts, key), 0, _FIRST_SWEEPS << attempt
-        work = 2 * graph.edge_count
-        while conflicts and sweep < sweeps:
-            yield work
-            conflicts, sweep, work = _cool(*lists, labels, counts, conflicts, sweep, sweeps, key)
-        if conflicts == 0:
+        key = derive(question.key, attempt)
+        walk = Annealing(graph, generator(key, "start").integers(colors, size=graph.n), colors)
+        yield from walk.cool(_HOTTEST, _COLDEST, _FIRST_SWEEPS << attempt, key)
+        if walk.conflicts == 0:
             break
-    return labels
+    return walk.labels

@@ -1,7 +1,8 @@
 """Two colorings that breed and improve by tabu search, with an elder for variety (after Moalic and Gondran, 2018)."""
 
 import math
-from itertools import count
+from collections.abc import Iterator
+from itertools import count, islice
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from planted.runtime.streams import derive, random_below
 from planted.runtime.tasks import Need, Turns
 from planted.search.coloring.question import Answer, Question
 from planted.search.coloring.repair import LONGEST_RUN, SHORT_TENURE, repair, run_pair
-from planted.search.coloring.tabu import affordable
+from planted.search.coloring.tabu import TabuRun, affordable
 
 _CYCLE = 10  # Generations between visits of the elder.
 _SHORT_RUN = 14  # The work of a first attempt's tabu runs, for each of the n² pairs.
@@ -52,24 +53,30 @@ def _alike(first: Array, second: Array, colors: int) -> bool:
     return np.unique(first * colors + second).size <= colors + max(1, colors // 20)
 
 
-def _breed(question: Question, key: int, *, length: int, tenure: int, generations: float) -> Turns[Array | None]:
-    """Evolve one fresh pair until it is a proper coloring, or the two have become alike."""
+def generations(question: Question, key: int, *, length: int, tenure: int) -> Iterator[tuple[TabuRun, int]]:
+    """Evolve one fresh pair until the two have become alike. Yield each generation's better run, and its work."""
     colors, pair = question.colors, [np.full(question.graph.n, -1)] * 2
     elder, champion, record = None, pair[0], math.inf
     for generation in count(1):
         runs = run_pair(question, pair, derive(key, generation), length=length, tenures=(tenure, tenure))
         pair, best = [run.best for run in runs], min(runs, key=lambda run: run.conflicts)
-        if best.conflicts == 0:
-            return best.best
-        yield sum(run.work for run in runs)
+        yield best, sum(run.work for run in runs)
         if best.conflicts < record:
             record, champion = best.conflicts, best.best
         if generation % _CYCLE == 0:
             pair[0] = pair[0] if elder is None else elder
             elder, record = champion, math.inf
-        if generation >= generations or _alike(pair[0], pair[1], colors):
+        if _alike(pair[0], pair[1], colors):
             break
         pair = [_child(pair[i], pair[1 - i], colors, derive(key, generation, "cross", i)) for i in range(2)]
+
+
+def _breed(question: Question, key: int, *, length: int, tenure: int, most: int | None = None) -> Turns[Array | None]:
+    """A proper coloring, if one turns up within the `most` generations of one pair."""
+    for best, work in islice(generations(question, key, length=length, tenure=tenure), most):
+        if best.conflicts == 0:
+            return best.best
+        yield work
     return None
 
 
@@ -81,7 +88,7 @@ def by_breeding(question: Question) -> Turns[Answer]:
         yield Need(length)
         found = yield from repair(question, derive(key, "repair"), length=2 * length)
         if found is None:
-            found = yield from _breed(question, key, length=length, tenure=SHORT_TENURE, generations=math.inf)
+            found = yield from _breed(question, key, length=length, tenure=SHORT_TENURE)
         attempt += 1
     return found
 
@@ -93,6 +100,6 @@ def by_long_tenures(question: Question) -> Turns[Answer]:
         length, tenure = min(_LONG_RUN * n**2 * (1 + attempt // 8), LONGEST_RUN), n // (3 + attempt % 2) + 1
         yield Need(length)
         key = derive(question.key, attempt)
-        found = yield from _breed(question, key, length=length, tenure=tenure, generations=_LONG_GENERATIONS)
+        found = yield from _breed(question, key, length=length, tenure=tenure, most=_LONG_GENERATIONS)
         attempt += 1
     return found

@@ -36,8 +36,15 @@ _MOST_LISTED_VERTICES = 20_000  # A graph that is stored as lists is not worth a
 _ONE = np.uint64(1)
 
 
+def empty_tallies(graph: Graph, colors: int) -> tuple[Array, Array]:
+    """The `counts` and `members` for `tally`, with no vertex in any color."""
+    words = graph.rows.shape[1]
+    # One spare vector a color keeps a column of counts from falling into a single cache set.
+    return aligned_zeros((colors, 64 * words + _WIDTH), np.int16), np.zeros((colors, words), np.uint64)
+
+
 @kernel
-def _tally(rows: Array, v: int, color: int, change: int, counts: Array, members: Array) -> None:
+def tally(rows: Array, v: int, color: int, change: int, counts: Array, members: Array) -> None:
     """Put v into `color` (change 1) or take it out (change −1)."""
     step = splat(np.int16(change))
     at = color * counts.shape[1]
@@ -123,13 +130,13 @@ def _search(
     for v in range(n):
         slots[v] = -1
         if labels[v] >= 0:
-            _tally(rows, v, labels[v], np.int64(1), counts, members)
+            tally(rows, v, labels[v], np.int64(1), counts, members)
     for v in range(n):
         if labels[v] < 0:
             first = labels[v] = random_below(key, -1 - v, colors)
             for c in range(first + 1, first + colors):
                 labels[v] = c % colors if counts[c % colors, v] < counts[labels[v], v] else labels[v]
-            _tally(rows, v, labels[v], np.int64(1), counts, members)
+            tally(rows, v, labels[v], np.int64(1), counts, members)
     for v in range(n):
         best[v], expiry[v, labels[v]] = labels[v], _NEVER
         conflicts += counts[labels[v], v]
@@ -157,8 +164,8 @@ def _search(
         labels[v] = new
         expiry[v, old] = now + min(_EPOCH - 2, random_below(key, 2 * iteration + 1, tenure) + size * 3 // 5)
         expiry[v, new] = _NEVER
-        _tally(rows, v, old, np.int64(-1), counts, members)
-        _tally(rows, v, new, np.int64(1), counts, members)
+        tally(rows, v, old, np.int64(-1), counts, members)
+        tally(rows, v, new, np.int64(1), counts, members)
         for slot in range(size):
             table[slot, old], table[slot, new] = counts[old, active[slot]], counts[new, active[slot]]
         size = _review(v, size, labels, counts, table, active, slots)
@@ -214,17 +221,14 @@ def tabu_search(
     A move stays tabu for a random number of steps below `tenure`, plus 0.6 for each vertex in conflict. A start that
     would let a count wrap is not searched, and is reported to have every edge in conflict.
     """
-    n, words = graph.rows.shape
-    padded, room = -(-colors // _WIDTH) * _WIDTH, _room(graph, start, colors)
+    n, padded, room = graph.n, -(-colors // _WIDTH) * _WIDTH, _room(graph, start, colors)
     if room.min() < 0:
         return TabuRun(np.maximum(start, 0), graph.edge_count, start, work)
     require_memory(9 * n * padded, f"tabu search with {colors:,} colors")
-    # One spare vector a color keeps a column of counts from falling into a single cache set.
-    counts = aligned_zeros((colors, 64 * words + _WIDTH), np.int16)
+    counts, members = empty_tallies(graph, colors)
     table, expiry, gains = aligned_zeros((3, n, padded), np.int16)
     table[:, colors:] = expiry[:, colors:] = _NEVER
     labels, best = start.astype(np.int64), np.empty(n, np.int64)
-    members = np.zeros((colors, words), np.uint64)
     conflicts, done = _search(
         graph.rows, labels, best, counts, members, table, expiry, gains, room, work, tenure, key, budget.halt
     )
