@@ -21,7 +21,7 @@ CHROMATIC |= {f"queen{side}_{side}": side for side in (11, 12, 13, 14, 16)}
 def largest(options):
     """The times include the exact check, and exclude reading the graph and loading the kernels."""
     for function in (planted.find_cliques, planted.clique_bound):
-        function(planted.ErdosRenyi(150, 0.9).sample(rng=0).graph)
+        function(planted.ErdosRenyi(500, 0.9).sample(rng=0).graph, effort=0.05)
     for name, (size, allowed) in LARGEST.items():
         if (graph := public_graph(options, f"{name}.clq.b")) is None:
             continue

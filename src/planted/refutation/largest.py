@@ -5,12 +5,15 @@ import numpy as np
 from planted.engine.sets import SetState
 from planted.graph import bits
 from planted.refutation.fractional.weighted_graph import WeightedGraph
+from planted.runtime.effort import SECOND
 from planted.runtime.jit import Array
 from planted.runtime.tasks import Need, Task, Turns, Until
 from planted.search.coloring.dsatur import dsatur
 from planted.search.sets.least_degree import greedy_clique_cover
 
 _WEAKER_SHARE = 0.7  # Of the work left. A bound that misses the target is not worth all of it.
+# A forecast is for a search that finds nothing. On a small structured graph, one that finds often ends at once.
+_PROBE, _PROBED_VERTICES = SECOND / 100, 1500
 
 
 def by_partition(state: SetState, task: Task) -> Turns[bool]:
@@ -49,11 +52,17 @@ def by_exhaustion(state: SetState, task: Task, *, method: str = "weights", or_we
         cost = yield from whole.cost(limit, task.left)
         if limit < state.target:
             continue
-        if cost <= task.left * (1 if limit == target else _WEAKER_SHARE):
+        affordable, larger = cost <= task.left * (1 if limit == target else _WEAKER_SHARE), list[Array]()
+        if affordable:
             yield Need(cost)
-            if limit >= state.target and (larger := (yield from whole.prove(limit, cost, method))):
-                yield state.found(_extended(state, max(larger, key=len)), "exhaustive search")
-            elif state.improves(limit) and limit >= state.target:
+            if limit >= state.target:
+                larger = yield from whole.prove(limit, cost, method)
+        elif limit == target and state.graph.n <= _PROBED_VERTICES:
+            larger = yield from whole.probe(limit, _PROBE)
+        if larger:
+            yield state.found(_extended(state, max(larger, key=len)), "exhaustive search")
+        elif affordable:
+            if state.improves(limit) and limit >= state.target:
                 return False
         elif or_weaker:
             limit += 1 + limit // 16

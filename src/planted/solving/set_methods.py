@@ -1,5 +1,6 @@
 """The methods for cliques and independent sets, and each one's share of the work."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -14,6 +15,7 @@ from planted.refutation.largest import by_degeneracy, by_exhaustion, by_partitio
 from planted.refutation.matrix.spectral import sets_by_spectrum
 from planted.refutation.matrix.theta.bound import sets_by_theta
 from planted.refutation.matrix.trace import sets_by_trace
+from planted.runtime.effort import SECOND
 from planted.runtime.tasks import Need, Proposal, Task, Turns, while_current
 from planted.search.sets.degeneracy import largest_clique
 from planted.search.sets.least_degree import greedy_independent_set
@@ -28,6 +30,8 @@ _ROW_VERTICES = 20_000  # A graph that is stored as lists gets the methods for b
 _WALKED_VERTICES = 1500  # Walks win on small and structured graphs, and are hopeless against a large random one.
 _SCOUTED_VERTICES = 60  # Below this, walks and the exhaustive search are over before a scout has set out.
 _WALK_PATIENCE = 60  # For each of the n² pairs: the work of walks that only give the provers a target.
+_EXACT_PATIENCE = SECOND / 2  # And at least this before an exhaustive search, which one vertex more can make short.
+_SEARCHED_VERTICES = 600  # Up to here a set can often be proved largest, and the matrices seldom come close to it.
 _DENSE = 0.375  # Of the graph in which the sets are independent. Above it the exhaustive search outdoes the matrices.
 
 
@@ -53,12 +57,13 @@ def _greedy(state: SetState, task: Task) -> Turns[None]:
     yield state.found(vertices[members], "greedy choice")
 
 
-def _walks(state: SetState, task: Task, *, patient: bool = True) -> Turns[None]:
+def _walks(state: SetState, task: Task, *, least: float = math.inf) -> Turns[None]:
+    """Walk for the work `least`, and after that for as long as it pays."""
     yield Need(setup := state.peeling.left**2 / 8)
     vertices, graph = state.peeling.rest()
     walks = Walks(graph if state.cliques else graph.complement(), state.budget, task.next_key())
     yield setup
-    while patient or walks.work < max(_WALK_PATIENCE * min(graph.n, _WALKED_VERTICES) ** 2, 8 * walks.improved_at):
+    while walks.work < max(least, _WALK_PATIENCE * min(graph.n, _WALKED_VERTICES) ** 2, 8 * walks.improved_at):
         work = walks.step(min(state.bound, graph.n))
         if len(walks.best) > len(state.peeling.largest):
             yield state.found(vertices[walks.best], "local search")
@@ -119,10 +124,23 @@ def _while_single(share: Callable[[SetState], float]) -> Callable[[SetState], fl
     return lambda state: share(state) if len(state.peeling.classes) <= 1 else 0
 
 
+def _searchable(state: SetState) -> bool:
+    """Whether the exhaustive search should lead. It takes nothing from the others while it is out of reach."""
+    return state.graph.n <= _SEARCHED_VERTICES and state.peeling.density < _DENSE
+
+
+def _exhaustion_share(usual: float) -> Callable[[SetState], float]:
+    return lambda state: _on_rows(state) * (15 if _searchable(state) else usual)
+
+
+def _theta_share(state: SetState) -> float:
+    return _on_rows(state) * (1 if state.peeling.density >= _DENSE or _searchable(state) else 10)
+
+
 PROVERS: Methods = [
     Method("clique", by_partition, _while_single(always(0.3))),
     Method("degeneracy", by_degeneracy, _while_single(_exactly)),
-    Method("weights", partial(by_exhaustion, or_weaker=False), _while_single(lambda state: 4 * _on_rows(state))),
+    Method("weights", partial(by_exhaustion, or_weaker=False), _while_single(_exhaustion_share(4))),
 ]
 """The methods with which `find_cliques` proves a single set maximum."""
 
@@ -143,9 +161,9 @@ def bounders(method: str, m: int | None) -> Methods:
         "auto": [
             Method("clique", by_partition, always(10)),
             Method("degeneracy", by_degeneracy, _exactly),
-            Method("theta", sets_by_theta, lambda s: _on_rows(s) * (1 if s.peeling.density >= _DENSE else 10)),
-            Method("spectral", sets_by_spectrum, lambda state: 10 * _on_rows(state)),
-            Method("weights", _exhaustion, lambda state: 10 * _on_rows(state)),
+            Method("theta", sets_by_theta, _theta_share),
+            Method("spectral", sets_by_spectrum, lambda state: _on_rows(state) * (1 if _searchable(state) else 10)),
+            Method("weights", _exhaustion, _exhaustion_share(10)),
         ],
         "clique": [Method("clique", by_partition, always(10))],
         "trace": [Method("trace", partial(sets_by_trace, m=m), always(10))],
@@ -154,4 +172,5 @@ def bounders(method: str, m: int | None) -> Methods:
         "weights": exhaustive,
         "branch": exhaustive,
     }
-    return [*_openers(partial(_walks, patient=False)), *named[method]]
+    least = _EXACT_PATIENCE if method in ("auto", "weights", "branch") else 0
+    return [*_openers(partial(_walks, least=least)), *named[method]]

@@ -45,6 +45,13 @@ class WeightedGraph:
         yield work + 200_000
         return found
 
+    def probe(self, limit: int, work: float) -> Turns[list[Array]]:
+        """Sets heavier than `limit` that the exhaustive search meets in its first `work`."""
+        yield Need(work)
+        outcome = HeavySearch(self.graph, self.weights, limit).run(self.state.budget, work_limit=work)
+        yield outcome.work
+        return outcome.counterexamples
+
     def heaviest(self, sets: list[Array]) -> int:
         """The weight of the heaviest of `sets`, or of the heaviest vertex if that is more."""
         return max([int(self.weights.max()), *(int(self.weights[members].sum()) for members in sets)])

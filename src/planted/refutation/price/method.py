@@ -31,6 +31,7 @@ _DEAREST_PRICING = 10 * SECOND  # If even the largest set costs more to prove, n
 _SAMPLING = SECOND // 8, SECOND // 2, 2 * SECOND
 _COVERING_A_SAMPLE = 3  # The work of searching a sample, relative to that of drawing it.
 _MOST_CORRECTIONS = 20
+_SYMMETRY_SHARE = 4  # Its searches are far smaller than the others, so they succeed or end first.
 _SETS_PER_VERTEX = 5, 25  # Local search is quicker with few sets, and may need more.
 _SWAPPING_SHARE, _LONGEST_SWAPPING = 0.2, 1.5 * SECOND
 
@@ -89,8 +90,8 @@ def _decide(root: Root, sets: Array, rng: np.random.Generator, budget: Budget) -
     if not _tight(root):
         return (yield from by_fractions)
     groups = yield from small_groups(root.graph, rng)
-    searches = [_by_cover(root, sets), _by_symmetry(root, sets, groups, budget), by_fractions]
-    return (yield from first_answer([Runner(search) for search in searches], budget))
+    by_symmetry = Runner[Answer](_by_symmetry(root, sets, groups, budget), _SYMMETRY_SHARE)
+    return (yield from first_answer([Runner(_by_cover(root, sets)), by_symmetry, Runner(by_fractions)], budget))
 
 
 def _tight(root: Root) -> bool:
