@@ -6,8 +6,10 @@ import networkx as nx
 import numpy as np
 import pytest
 from oracles import is_independent
-from refutation_oracles import heaviest_independent_set, random_graph
+from refutation_oracles import heaviest_independent_set, random_graph, small_graphs
 
+import planted
+from planted.checker import heavy_sets as exhaustive
 from planted.checker.heavy_sets import MAX_WEIGHT, HeavySearch
 from planted.graph import Graph
 from planted.runtime.budget import Budget
@@ -32,6 +34,30 @@ def shuffled(adjacency, seed):
 def test_the_largest_set_agrees_with_networkx(n, p):
     graph = random_graph(n, p, n)
     assert_largest(graph, heaviest_independent_set(graph, np.ones(n, int)), weight=1 + n % 3)
+
+
+@pytest.mark.parametrize("by_cliques", [False, True])
+def test_every_small_graph_has_its_true_largest_set(by_cliques, monkeypatch):
+    """Graphs this small are otherwise searched without either."""
+    monkeypatch.setattr(exhaustive, "_ONE_PIECE", 1)
+    monkeypatch.setattr(exhaustive, "_DENSEST_FOR_CONFLICTS", 1)
+    monkeypatch.setattr(exhaustive, "_DENSEST_FOR_CLIQUE_ORDER", 1 if by_cliques else -1)
+    for graph, _, size in small_graphs():
+        if size > 1:
+            assert_largest(graph.complement(), size)
+    for seed in range(100):
+        graph = random_graph(12 + seed % 16, 0.1 + seed / 250, seed)
+        assert_largest(graph, heaviest_independent_set(graph, np.ones(graph.n, int)))
+
+
+@pytest.mark.parametrize("search", [planted.find_cliques, planted.clique_bound])
+def test_the_clique_of_a_very_dense_graph_is_proved_largest_and_a_corrupted_twin_is_refused(search):
+    sparse = random_graph(60, 0.1, 0)
+    graph, size = sparse.complement(), heaviest_independent_set(sparse, np.ones(60, int))
+    certificate = search(graph).certificate
+    assert certificate["upper_bound"] == size and planted.verify(graph, certificate)
+    twin = certificate | {"upper_bound": size - 1, "proof": certificate["proof"] | {"limit": size - 1}}
+    assert "weighs more than the limit" in planted.verify(graph, twin).reason
 
 
 @pytest.mark.parametrize("seed", range(12))

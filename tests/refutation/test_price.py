@@ -13,6 +13,7 @@ from planted.checker.set_lists import as_sets
 from planted.graph import Graph
 from planted.refutation.price import by_price, method, tree, weights
 from planted.refutation.price.simplex import OPTIMAL, Basis, Simplex
+from planted.refutation.price.swaps import by_swaps
 from planted.refutation.price.symmetry import small_groups
 from planted.runtime.budget import Budget
 from planted.runtime.effort import SECOND
@@ -108,6 +109,24 @@ def test_the_answer_does_not_depend_on_the_workers_and_heeds_the_budget():
     graph = random_graph(170, 0.5, 0)
     assert ask(graph, 19, workers=1) == ask(graph, 19, workers=3)
     assert ask(graph, 19, time_limit=0) == (None, 0)
+
+
+def test_a_tree_is_the_same_on_any_number_of_workers(monkeypatch):
+    monkeypatch.setattr(tree, "_COVER_SHARE", 0)
+    graph = random_graph(105, 0.5, 3)
+    one, three = (ask(graph, 14, workers=workers) for workers in (1, 3))
+    assert one == three and len(one[0]["tree"]) > 16
+    assert check_certificate(graph, make_certificate(graph, "chromatic_number", 15, "price", one[0]))
+
+
+@pytest.mark.parametrize("n", [6, 63, 64, 65])
+def test_swaps_find_a_hidden_cover_and_no_smaller_one(n):
+    rng, colors = np.random.default_rng(n), -(-n // 5)
+    hidden = rng.permutation(n) % colors == np.arange(colors)[:, None]
+    table = rng.permutation(np.vstack([hidden, rng.random((3 * n, n)).argsort(axis=1) < 4]))
+    labels, _ = finish(by_swaps(as_sets(table), n, colors, 0, SECOND))
+    assert labels.max() < colors and all(table[:, labels == color].all(axis=1).any() for color in range(colors))
+    assert finish(by_swaps(as_sets(table), n, colors - 1, 0, SECOND / 100))[0] is None
 
 
 @pytest.mark.parametrize("n", [1, 20, 63, 64, 65])

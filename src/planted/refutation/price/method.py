@@ -91,7 +91,8 @@ def _decide(root: Root, sets: Array, rng: np.random.Generator, budget: Budget) -
         return (yield from by_fractions)
     groups = yield from small_groups(root.graph, rng)
     by_symmetry = Runner[Answer](_by_symmetry(root, sets, groups, budget), _SYMMETRY_SHARE)
-    return (yield from first_answer([Runner(_by_cover(root, sets)), by_symmetry, Runner(by_fractions)], budget))
+    runners: list[Runner[Answer]] = [Runner(_by_cover(root, sets)), by_symmetry, Runner(by_fractions)]
+    return (yield from first_answer(runners, budget))
 
 
 def _tight(root: Root) -> bool:
