@@ -1,13 +1,14 @@
 """CaDiCaL, with its proof. Run as a script, this file serves one solver over standard input and output.
 
-The script must start quickly, so it imports neither NumPy nor this package. It ends when its input does, and so never
-outlives its parent by more than one request.
+The script must start quickly, so it imports nothing but the solver. Its standard error is the file for the proof: that
+is the one way to hand a child an open file on every system. It ends when its input does, and so never outlives its
+parent by more than one request.
 """
 
+import io
 import marshal
 import os
 import sys
-import tempfile
 
 _OPTIONS = {
     "lrat": 1,
@@ -21,11 +22,12 @@ _OPTIONS = {
 class Cadical:
     """One solver. The public class of python-sat starts the trace too early for LRAT, so this calls its extension."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, descriptor: int) -> None:
+        """`descriptor` is that of an empty file for the proof, which the caller closes after `close`."""
         import pysolvers
 
         self._library = pysolvers
-        self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115 (closed by `close`)
+        self._file = io.FileIO(descriptor, "r+", closefd=False)
         self._solver = pysolvers.cadical300_new()
         for name, value in (_OPTIONS | {"seed": seed}).items():
             pysolvers.cadical300_set(self._solver, name, value)
@@ -61,12 +63,11 @@ class Cadical:
     def close(self) -> None:
         self._library.cadical300_del(self._solver, self._file)
         self._library.flushpr(self._trace)  # Or the C library would write the rest at exit, to whatever is open then.
-        self._file.close()
 
 
 def _serve(library_folder: str, seed: str) -> None:
     sys.path.append(library_folder)
-    solver = Cadical(int(seed))
+    solver = Cadical(int(seed), sys.stderr.fileno())
     while True:
         try:
             name, arguments = marshal.load(sys.stdin.buffer)

@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
+from tempfile import TemporaryFile
 from typing import Any, TypeAlias
 
 from planted.refutation.sat import cadical
@@ -21,7 +22,7 @@ _POLL_SECONDS = 0.02
 @contextmanager
 def in_this_process(seed: int) -> Iterator[Call]:
     """A solver for calls of a millisecond or so."""
-    with closing(cadical.Cadical(seed)) as solver:
+    with TemporaryFile() as trace, closing(cadical.Cadical(seed, trace.fileno())) as solver:
         yield lambda name, *arguments: getattr(solver, name)(*arguments)
 
 
@@ -29,14 +30,15 @@ def _start(seed: int) -> "subprocess.Popen[bytes]":
     """Start the server outside the terminal's process group: Ctrl-C is for the parent to handle."""
     import pysolvers
 
-    return subprocess.Popen(
-        [sys.executable, "-I", "-S", cadical.__file__, os.path.dirname(pysolvers.__file__), str(seed)],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        process_group=None if os.name == "nt" else 0,
-        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-    )
+    with TemporaryFile() as trace:  # It has no name, and is gone once the child is.
+        return subprocess.Popen(
+            [sys.executable, "-I", "-S", cadical.__file__, os.path.dirname(pysolvers.__file__), str(seed)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=trace,
+            process_group=None if os.name == "nt" else 0,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
 
 
 @contextmanager
