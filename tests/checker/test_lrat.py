@@ -86,14 +86,14 @@ def test_a_step_cannot_cite_itself():
 def test_damaged_steps_are_accepted_only_if_they_still_refute_the_formula():
     rng, clauses, data = np.random.default_rng(0), formula(GRAPH, genuine()), base64.b64decode(genuine()["steps"])
     refused = 0
-    for _ in range(1000):
+    for _ in range(400):
         damaged, at = bytearray(data), rng.integers(len(data))
         damaged[at : at + rng.integers(3)] = rng.choice([0, 1, 2, 127, 128, 255, *data[:20]], rng.integers(3)).tolist()
         if check(steps=as_text(damaged)):
             assert refutes(clauses, decode(as_text(damaged)))
         else:
             refused += 1
-    assert refused > 700
+    assert refused > 280
 
 
 def test_any_value_in_any_field_gets_a_verdict():

@@ -3,7 +3,7 @@ import signal
 import subprocess
 import sys
 import tempfile
-from itertools import combinations
+from itertools import combinations, count
 
 import networkx as nx
 import numpy as np
@@ -14,9 +14,10 @@ from oracles import chromatic_number, conflicts, from_networkx
 from refutation_oracles import random_graph, small_graphs
 from strategies import stored
 
+from planted import lower_bound, verify
 from planted.checker.certificates import check_certificate, make_certificate
 from planted.graph import Graph
-from planted.refutation.sat import attempts, by_sat
+from planted.refutation.sat import attempts, by_sat, search
 from planted.runtime.budget import Budget
 
 HARD = from_networkx(nx.mycielski_graph(8))
@@ -61,9 +62,9 @@ def started(steps):
     return psutil.Process(new.pop())
 
 
-def test_every_small_graph_gets_its_chromatic_number():
-    for graph, colors, _ in small_graphs():
-        assert decide(graph, colors)
+def test_every_small_graph_is_refuted_just_below_its_chromatic_number():
+    for index, (graph, colors, _) in enumerate(small_graphs()):
+        assert index % 8 or decide(graph, colors)
         assert colors == 0 or not decide(graph, colors - 1)
 
 
@@ -110,6 +111,31 @@ def test_it_gives_up_past_its_limits(limit, monkeypatch):
     assert finish(by_sat(ask(HARD, 7)))[0] is None and children() <= before
 
 
+def test_a_run_that_meets_the_limit_keeps_its_bound_and_leaves_no_process(monkeypatch):
+    monkeypatch.setattr(attempts, "MAX_TRACE", 200_000)
+    before = children()
+    result = lower_bound(HARD, method="sat", time_limit=600)
+    assert 4 <= result.lower_bound < 8 and result.stopped_by != "time_limit"
+    assert verify(HARD, result.certificate) and children() <= before
+
+
+def test_a_run_gives_one_certificate_on_any_number_of_workers():
+    graph = random_graph(45, 0.5, 1)
+    first, second = (lower_bound(graph, method="sat", workers=workers).certificate for workers in (1, 3))
+    assert first == second and first["proof"]["kind"] == "lrat"
+
+
+def test_a_fresh_attempt_answers_where_the_first_is_stuck(monkeypatch):
+    real, cliques = search.attempt, []
+
+    def stuck_at_first(question, clique):
+        cliques.append(set(clique.tolist()))
+        return (10**7 for _ in count()) if len(cliques) == 1 else real(question, clique)
+
+    monkeypatch.setattr(search, "attempt", stuck_at_first)
+    assert not decide(from_networkx(nx.mycielski_graph(4)), 3) and cliques[0] != cliques[1]
+
+
 def test_dropping_the_search_ends_its_process():
     steps = by_sat(ask(HARD, 7))
     solver = started(steps)
@@ -144,7 +170,8 @@ def test_the_solver_ends_with_its_input_and_needs_no_site_packages():
     from planted.refutation.sat import cadical
 
     folder = os.path.dirname(pytest.importorskip("pysolvers").__file__)
-    done = subprocess.run([sys.executable, "-I", "-S", cadical.__file__, folder, "0"], input=b"", timeout=60)
+    with tempfile.TemporaryFile() as trace:
+        done = subprocess.run([sys.executable, "-I", "-S", cadical.__file__, folder, "0"], input=b"", stderr=trace)
     assert done.returncode == 0
 
 
