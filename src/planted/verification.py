@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 
 from planted.checker import Verdict, check_certificate
-from planted.checker.certificates import QUANTITIES
+from planted.checker.certificates import QUANTITIES, WITH_LISTS
+from planted.checker.lists import Lists
 from planted.checker.solutions import check_partition, check_sets
 from planted.formats.listings import Listing, is_result, listing_of
+from planted.formats.lists import lists_in_force, numbered_by
 from planted.formats.matching import Misfit, StatedSolution, match
 from planted.formats.solution_reading import is_certificate, read_claim
 from planted.formats.source import FormatError
@@ -29,14 +31,15 @@ class Reading:
     partial: bool = False
     count_from: int | None = None
     encoding: str = "utf-8-sig"
+    lists: Lists | None = None
 
 
-def _check_classes(graph: Graph, solution: StatedSolution, cliques: bool, partial: bool) -> Verdict:
-    """Check the classes of a solution, and then what its header says of them."""
-    if partial:
-        verdict = check_sets(graph, classes_of(solution.labels), cliques=cliques)
+def _check_classes(graph: Graph, solution: StatedSolution, reading: Reading) -> Verdict:
+    """Check the classes of a solution, then what its header says of them, and then their colors."""
+    if reading.partial:
+        verdict = check_sets(graph, classes_of(solution.labels), cliques=reading.cliques)
     else:
-        verdict = check_partition(graph, solution.labels, cliques=cliques)
+        verdict = check_partition(graph, solution.labels, cliques=reading.cliques)
     if not verdict:
         return verdict
     classes, size = class_count(solution.labels), int(np.count_nonzero(solution.labels >= 0))
@@ -48,7 +51,10 @@ def _check_classes(graph: Graph, solution: StatedSolution, cliques: bool, partia
         return Verdict(False, f"the solution claims {counted(stated, 'class', 'classes')} and has {classes:,}")
     if not classes and graph.n:
         return Verdict(False, "the solution lists no vertex")
-    return verdict
+    if reading.lists is None or reading.cliques or solution.partial:  # Cliques and bare sets have no colors.
+        return verdict
+    kept = reading.lists.check(*numbered_by(reading.lists.palette, solution))
+    return Verdict(True, f"{verdict.reason}, within the lists") if kept else kept
 
 
 def _hint(graph: Graph, listing: Listing, reading: Reading) -> str:
@@ -61,7 +67,7 @@ def _hint(graph: Graph, listing: Listing, reading: Reading) -> str:
         others[hint] = replace(reading, count_from=first)
     for hint, other in others.items():
         with suppress(Misfit, FormatError):
-            if _check_classes(graph, match(graph.names, listing, other.count_from), other.cliques, other.partial):
+            if _check_classes(graph, match(graph.names, listing, other.count_from), other):
                 return hint
     return ""
 
@@ -72,6 +78,8 @@ def _attained(solution: StatedSolution, cliques: bool) -> dict[str, int]:
     values = {"clique_number" if cliques else "independence_number": int(sizes.max())}
     if sizes.sum() == len(solution.labels):
         values["clique_cover_number" if cliques else "chromatic_number"] = int(np.count_nonzero(sizes))
+        if not (cliques or solution.partial):  # Its lists, if there are any, have been checked.
+            values[WITH_LISTS] = values["chromatic_number"]
     return values
 
 
@@ -86,7 +94,7 @@ def _check_solution(graph: Graph, listing: Listing, reading: Reading) -> tuple[V
     except Misfit as fault:
         return Verdict(False, f"{fault}{_hint(graph, listing, reading)}"), {}
     warn(solution.notes)
-    if verdict := _check_classes(graph, solution, reading.cliques, reading.partial):
+    if verdict := _check_classes(graph, solution, reading):
         return verdict, _attained(solution, reading.cliques)
     return Verdict(False, verdict.reason + _hint(graph, listing, reading)), {}
 
@@ -116,7 +124,7 @@ def check_claims(graph: Graph, claims: Sequence[Any], reading: Reading, budget: 
             attained.update(values.items())
         else:
             with budget.interruptible():
-                verdict = check_certificate(graph, part, budget)
+                verdict = check_certificate(graph, part, budget, reading.lists)
             if verdict:
                 proved.add((part["quantity"], part[QUANTITIES[part["quantity"]].claim]))
         if not verdict and verdict.decided:
@@ -133,6 +141,7 @@ def verify(
     graph: GraphLike,
     claim: Any,
     *others: Any,
+    lists: Any = None,
     cliques: bool = False,
     partial: bool = False,
     count_from: int | None = None,
@@ -154,6 +163,8 @@ def verify(
         certificate are checked.
     *others
         More claims of any of those kinds, such as the certificate that goes with a solution.
+    lists : dict or path, optional
+        The colors that vertices may take, as in `planted.recover`. By default the graph's own; ``{}`` ignores those.
     cliques : bool, optional
         The classes are cliques, and not independent sets. Not needed where the claim says so itself.
     partial : bool, optional
@@ -184,6 +195,8 @@ def verify(
     >>> verify(path, [{0, 1}, {2}]).valid, verify(path, [{0, 1}, {2}], cliques=True).valid
     (False, True)
     """
-    reading = Reading(cliques=cliques, partial=partial, count_from=count_from, encoding=encoding)
+    graph = as_graph(graph)
+    in_force = lists_in_force(graph, lists, encoding=encoding)
+    reading = Reading(cliques=cliques, partial=partial, count_from=count_from, encoding=encoding, lists=in_force)
     budget = Budget(time_limit=time_limit, workers=workers, progress=progress)
-    return check_claims(as_graph(graph), [claim, *others], reading, budget)
+    return check_claims(graph, [claim, *others], reading, budget)

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from planted.checker.fields import Fields
+from planted.checker.lists import Lists
 from planted.graph import Graph, bits, neighbors
 from planted.graph.limits import MAX_VERTICES
 from planted.graph.subsets import ChosenNames
@@ -77,16 +78,31 @@ def _stated_order(graph: Graph, subject: Fields) -> Array | None:
     return None if (order < 0).any() else order
 
 
-def in_stated_order(graph: Graph, subject: Fields, version: int) -> Graph:
-    """`graph` with its vertices in the order that the "graph" field was made for; ValueError if it is another graph."""
+def _stated_graphs(graph: Graph, subject: Fields, version: int) -> Iterator[tuple[Graph, Array | None]]:
+    """`graph` in each order of its vertices that is tried and gives the hash; and that order, unless it is its own."""
     most = MAX_VERTICES if version > 1 else bits.MAX_VERTICES
     if (n := subject.integer("vertices", 0, most)) != graph.n:
         raise ValueError(f"the certificate is for another graph, with {n:,} vertices and not {graph.n:,}")
     digest = subject.text("sha256")
-    if fingerprint(graph, version, subject) == digest:
-        return graph
+    if same := fingerprint(graph, version, subject) == digest:
+        yield graph, None
     if (order := _stated_order(graph, subject)) is not None and not _changes_nothing(order):
         reordered = graph.subgraph(order, subject.budget).renamed(ChosenNames(graph.names, order))
         if fingerprint(reordered, version, subject) == digest:
-            return reordered
-    raise ValueError("the certificate is for another graph, or for another order of its vertices")
+            yield reordered, order
+            return
+    if not same:
+        raise ValueError("the certificate is for another graph, or for another order of its vertices")
+
+
+def in_stated_order(graph: Graph, subject: Fields, version: int) -> Graph:
+    """`graph` with its vertices in the order that the "graph" field was made for; ValueError if it is another graph."""
+    return next(_stated_graphs(graph, subject, version))[0]
+
+
+def lists_in_stated_order(lists: Lists, subject: Fields, version: int, digest: str) -> Lists:
+    """The same for a graph with `lists`, whose hash must be `digest`. A symmetric graph may fit in both orders."""
+    for graph, order in _stated_graphs(lists.graph, subject, version):
+        if (stated := lists if order is None else lists.reordered(graph, order)).fingerprint == digest:
+            return stated
+    raise ValueError("the certificate is for other lists of colors")

@@ -23,7 +23,7 @@ count_from = click.option(
     "--count-from", type=click.Choice([0, 1]), help="A solution file numbers the vertices in order, from 0 or from 1."
 )
 file_encoding = click.option(
-    "--file-encoding", metavar="NAME", help="The encoding of a solution file.  [default: that of GRAPH]"
+    "--file-encoding", metavar="NAME", help="The encoding of the other files.  [default: that of GRAPH]"
 )
 
 

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Any
 from planted.cli.results import timeline
 
 if TYPE_CHECKING:
-    from planted.solving import Partition, Solution
+    from planted.solving import NoSolution, Partition, Solution
 
 STOPS = {
     "goal": "the goal was reached",
     "optimal": "the bounds met",
     "planted": "the classes are beyond chance",
     "refuted": "the goal was proved impossible",
+    "infeasible": "the lists were proved impossible",
     "effort": "the default effort was spent (--time-limit gives it longer)",
     "finished": "the method ran to its end",
     "time_limit": "the time limit",
@@ -29,31 +30,68 @@ def as_record(solution: "Solution") -> dict[str, Any]:
     """The fields of ``--json``."""
     fields = "colors lower_bound optimal cliques bound_method found_by planted stopped_by overlap movable"
     record = {name: getattr(solution, name) for name in fields.split()} | timeline(solution)
-    record["labels"] = solution.labels.tolist()
+    record["labels"] = solution.labels.tolist() if solution.feasible else None
+    sizes = solution.sizes
+    record |= {"smallest_class": min(sizes, default=None), "largest_class": max(sizes, default=None)}
+    if solution.palette is not None:
+        record |= {"feasible": solution.feasible, "palette": list(solution.palette)}
+        record["obstacle"] = getattr(solution, "obstacle", ())
     return record if isinstance(solution.names, range) else record | {"names": list(solution.names)}
 
 
 def class_lines(solution: "Solution | Partition") -> Iterator[str]:
     """Each class, under the label that ``--json`` gives it."""
     from planted.graph.partitions import classes_of
+    from planted.solving import Solution
 
-    for label, members in enumerate(classes_of(solution.labels)):
-        yield f"class {label}: " + " ".join(str(solution.names[v]) for v in members.tolist())
+    if not isinstance(solution, Solution) or solution.palette is None:
+        classes = classes_of(solution.labels)
+    else:
+        classes, place = classes_of(solution.class_numbers), {color: at for at, color in enumerate(solution.palette)}
+        classes.sort(key=lambda members: place.get(solution.labels[members[0]], len(place)))
+    for members in classes:
+        yield f"class {solution.labels[members[0]]}: " + " ".join(str(solution.names[v]) for v in members.tolist())
 
 
-def as_lines(solution: "Solution") -> list[str]:
-    """The summary for people."""
+def _failure_rows(solution: "NoSolution") -> dict[str, str]:
+    if solution.feasible is None:
+        return {"colors": "no coloring that keeps the lists was found, and none is ruled out"}
+    return {
+        "colors": f"no coloring keeps the lists, proved by {solution.bound_method}",
+        "obstacle": f"the lists of {listing(solution.obstacle)}",
+    }
+
+
+def _lists_row(solution: "Solution", palette: Sequence[Hashable]) -> str:
+    listed = len(set(solution.labels.tolist()).intersection(palette))
+    others = f", and {solution.colors - listed} that no list names" if solution.colors > listed else ""
+    return f"kept, with {listed} of their {len(palette)} colors{others}"
+
+
+def _coloring_rows(solution: "Solution", balance: bool) -> dict[str, str]:
     noun = "cliques" if solution.cliques else "colors"
     rows = {
         noun: f"{solution.colors}, checked" + (": optimal" if solution.optimal else ""),
         "lower bound": f"{solution.lower_bound}, proved by {solution.bound_method}",
         "found by": solution.found_by,
     }
+    if solution.palette is not None:
+        rows["lists"] = _lists_row(solution, solution.palette)
+    if balance and (sizes := solution.sizes):
+        rows["class sizes"] = f"smallest {min(sizes):,}, largest {max(sizes):,}"
     if solution.planted:
         rows["planted"] = "probably: a random graph of this density has no such classes"
     if solution.movable and (solution.planted or solution.overlap is not None):  # Else no class is the true one.
         rows["movable"] = f"{len(solution.movable):,} ({listing(solution.movable)}): each also fits another class"
     if solution.overlap is not None:
         rows["overlap"] = f"{solution.overlap:.4f} with the truth"
+    return rows
+
+
+def as_lines(solution: "Solution", balance: bool = False) -> list[str]:
+    """The summary for people. With `balance`, it has the sizes of the classes."""
+    from planted.solving import NoSolution
+
+    rows = _failure_rows(solution) if isinstance(solution, NoSolution) else _coloring_rows(solution, balance)
     rows["stopped by"] = STOPS[solution.stopped_by]
     return [f"{name:<12} {text}" for name, text in rows.items()]

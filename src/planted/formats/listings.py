@@ -1,6 +1,6 @@
 """What a solution says, whatever form it came in, before it is matched to the vertices of a graph."""
 
-from collections.abc import Collection, Mapping, Sequence, Set
+from collections.abc import Collection, Hashable, Mapping, Sequence, Set
 from dataclasses import dataclass, fields, replace
 from typing import Any, TypeGuard
 
@@ -42,6 +42,8 @@ class Listing:
         Whether vertices without names, and colors, count from 1.
     own : bool
         Whether it is a result of this package, which lists every vertex of its graph in order.
+    color_names : sequence or None
+        What its source called each color, if `colors` are only numbers for them.
     """
 
     vertices: Sequence[Any] | Array | None
@@ -51,6 +53,7 @@ class Listing:
     path: str | None = None
     dimacs: bool = False
     own: bool = False
+    color_names: Sequence[Hashable] | None = None
 
 
 def is_group(value: object) -> TypeGuard[Any]:
@@ -103,7 +106,7 @@ def _of_result(result: Any) -> Listing:
     if getattr(result, "labels", None) is None:
         return _of_sets(result.sets, terms)
     vertices = getattr(result, "names", getattr(getattr(result, "graph", None), "names", None))
-    return Listing(vertices, result.labels, terms, own=True)
+    return Listing(vertices, result.labels, terms, own=True, color_names=getattr(result, "color_names", None))
 
 
 def listing_of(claim: Any) -> Listing:

@@ -7,17 +7,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from planted.checker.lists import Lists
 from planted.formats import dimacs
 from planted.formats.listings import is_group
-from planted.formats.matching import name_finder
+from planted.formats.matching import StatedSolution, name_finder
 from planted.formats.names import lookalike_notes, require_text
 from planted.formats.solution_tables import VERTEX_TITLE
 from planted.formats.source import Options, Source, opened
 from planted.formats.tables import TITLE_ROWS, Row, take_sample, tidy_rows
 from planted.graph import Graph
-from planted.graph.cells import MISSING, entry_in, name_in, shown
+from planted.graph.cells import MISSING, clean, entry_in, name_in, shown
 from planted.graph.columns import heading, is_untitled
 from planted.graph.notes import warn
+from planted.runtime.jit import Array
 
 _COLOR_TITLE = re.compile(
     r"(?:allowed|fixed|possible)?(?:time)?(?:colou?r|slot|period|time|day|room|channel|class|list)(?:e?s)?\d*"
@@ -174,3 +176,37 @@ def lists_for(graph: Graph, source: Any, *, encoding: str = "utf-8-sig") -> dict
         if not (entries := (_of_dimacs if _is_dimacs(file, graph.names) else _of_table)(file, graph.names)):
             raise file.fault("the file has no lists of colors")
         return _by_position(entries, graph.names, file)
+
+
+def lists_in_force(graph: Graph, source: Any, *, encoding: str = "utf-8-sig") -> Lists | None:
+    """The lists that the argument ``lists=`` asks for: the graph's own if it is None, and none if it is empty."""
+    if isinstance(source, Lists):
+        return source
+    if not (by_position := lists_for(graph, graph.lists or {} if source is None else source, encoding=encoding)):
+        return None
+    lists, spellings = Lists.of(graph, by_position), set()
+    for color in lists.palette:
+        spelled = name_in(clean(str(color)))
+        if spelled in spellings:
+            cause = "a file could not tell from another color"
+        elif MISSING.fullmatch(str(spelled)) or (isinstance(spelled, int) and spelled < 0):
+            cause = "a solution would take for no color"
+        else:
+            spellings.add(spelled)
+            continue
+        vertex = next(graph.names[v] for v, colors in by_position.items() if color in colors)
+        raise ValueError(f"lists: vertex {vertex} has the color {color!r}, which {cause}")
+    return lists
+
+
+def numbered_by(palette: Sequence[Hashable], solution: StatedSolution) -> tuple[Array, list[Hashable]]:
+    """A solution's labels as places in a list of colors; and that list: the `palette`, then the solution's others."""
+    colors, place = list(palette), {name_in(clean(str(color))): at for at, color in enumerate(palette)}
+    used = np.unique(solution.labels[solution.labels >= 0])
+    places = np.full(used.max(initial=-1) + 2, -1)  # The last is for the label −1.
+    for label in used.tolist():
+        color = label if solution.color_names is None else solution.color_names[label]
+        places[label] = place.get(color, len(colors))
+        if color not in place:
+            colors.append(color)
+    return places[solution.labels], colors

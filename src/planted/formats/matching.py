@@ -40,11 +40,14 @@ class StatedSolution(Terms):
         What was assumed in reading it.
     names : sequence or None
         The vertex names of the graph that it was read for.
+    color_names : sequence or None
+        What the source calls each label, if not by that number.
     """
 
     labels: Array
     notes: tuple[str, ...] = ()
     names: Sequence[Hashable] | None = None
+    color_names: Sequence[Hashable] | None = None
 
     def __repr__(self) -> str:
         classes = counted(class_count(self.labels), "class", "classes")
@@ -120,10 +123,10 @@ def _positions(names: Sequence[Hashable], listing: Listing, count_from: int | No
     raise FormatError(listing.path + "".join(f", line {line}" for line in listing.lines[at : at + 1]) + f": {cause}")
 
 
-def _numbered_colors(colors: Sequence[Any] | Array, largest: int) -> tuple[Array, bool, list[str]]:
-    """A number for each color, or −1 for none; whether those are the colors' own; and notes."""
+def _numbered_colors(colors: Sequence[Any] | Array, largest: int) -> tuple[Array, Sequence[Hashable] | None, list[str]]:
+    """A number for each color, or −1 for none; the color of each number, unless it is its own; and notes."""
     if (numbers := integers(colors)) is not None and numbers.max(initial=0) <= largest:
-        return np.maximum(numbers, -1), True, []
+        return np.maximum(numbers, -1), None, []
     keys: dict[str, int | str] = {}
     for text in dict.fromkeys(texts := [str(color) for color in colors]):
         number = whole_number(cleaned := clean(text))
@@ -132,7 +135,7 @@ def _numbered_colors(colors: Sequence[Any] | Array, largest: int) -> tuple[Array
     kept = all(isinstance(key, int) and key <= largest for key in distinct)
     label_of = {key: key if kept else label for label, key in enumerate(distinct)}
     labels = np.array([label_of.get(keys[text], -1) for text in texts], np.int64)
-    return labels, kept, lookalike_notes(map(str, distinct), "classes")
+    return labels, None if kept else distinct, lookalike_notes(map(str, distinct), "classes")
 
 
 def match(names: Sequence[Hashable], listing: Listing, count_from: int | None = None) -> StatedSolution:
@@ -145,9 +148,11 @@ def match(names: Sequence[Hashable], listing: Listing, count_from: int | None = 
     positions, notes = _positions(names, listing, count_from)
     if (uses := np.bincount(positions, minlength=1)).max() > 1:
         raise Misfit(f"vertex {names[int(uses.argmax())]} is listed more than once")
-    colors, kept, color_notes = _numbered_colors(listing.colors, max(len(names), _KEPT_LABELS))
-    if listing.dimacs and kept and colors.all():
-        colors = np.maximum(colors - 1, -1)
+    colors, color_names, color_notes = _numbered_colors(listing.colors, max(len(names), _KEPT_LABELS))
+    if listing.dimacs and color_names is None and colors.all():
+        colors, color_names = np.maximum(colors - 1, -1), range(1, int(colors.max(initial=0)) + 1)
     labels = np.full(len(names), -1, np.int64)
     labels[positions] = colors
-    return StatedSolution(labels, (*notes, *color_notes), names, **vars(listing.terms))
+    return StatedSolution(
+        labels, (*notes, *color_notes), names, listing.color_names or color_names, **vars(listing.terms)
+    )

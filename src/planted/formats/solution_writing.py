@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import compress
 from typing import Any
@@ -19,6 +20,10 @@ from planted.runtime.files import PathLike
 from planted.runtime.jit import Array
 
 _LINES_AT_ONCE = 1 << 16
+_NUMBERS = range(2**63)
+
+Colors = list[Hashable] | None
+"""The user's own name for each label, if there are such names."""
 
 
 def _json_names(vertices: Any) -> list[Hashable]:
@@ -26,44 +31,47 @@ def _json_names(vertices: Any) -> list[Hashable]:
     return [int(name) if isinstance(name, int | np.integer) else str(name) for name in vertices]
 
 
-def _lines(template: str, cells: Sequence[Hashable], labels: Array, shift: int = 0) -> Iterator[str]:
-    """`template` filled in with the cell and the label of each vertex that is in a class."""
+def _lines(template: str, cells: Sequence[Hashable], labels: Array, colors: Sequence[Hashable]) -> Iterator[str]:
+    """`template` filled in with the cell and the color of each vertex that is in a class."""
     for start in range(0, len(labels), _LINES_AT_ONCE):
         piece = labels[start : start + _LINES_AT_ONCE]
         placed = compress(cells[start : start + _LINES_AT_ONCE], (piece >= 0).tolist())
-        yield "".join(map(template.format, placed, (piece[piece >= 0] + shift).tolist()))
+        yield "".join(map(template.format, placed, map(colors.__getitem__, piece[piece >= 0].tolist())))
 
 
-def _dimacs_text(labels: Array, vertices: Any, cliques: bool) -> Iterator[str]:
+def _dimacs_text(labels: Array, vertices: Any, cliques: bool, colors: Colors) -> Iterator[str]:
     cells = names.cells_of(range(1, len(labels) + 1) if isinstance(vertices, range) else vertices, " ")
     classes, gaps = class_count(labels), bool((labels < 0).any())
     if classes == 1 and (cliques or gaps):
         yield f"s {'clq' if cliques else 'ind'} {np.count_nonzero(labels >= 0)}\n"
-        yield from _lines("v {}\n", cells, labels)
+        yield from _lines("v {}\n", cells, labels, _NUMBERS)
     else:
         yield f"s {'col' if not gaps else 'clqs' if cliques else 'inds'} {classes}\n"
-        yield from _lines("l {} {}\n", cells, labels, 1)
+        yield from _lines("l {} {}\n", cells, labels, names.cells_of(colors, " ") if colors else _NUMBERS[1:])
 
 
-def _table_text(labels: Array, vertices: Any, cliques: bool, separator: str) -> Iterator[str]:
+def _table_text(labels: Array, vertices: Any, cliques: bool, colors: Colors, separator: str) -> Iterator[str]:
     titles = ("independent_set", "disjoint_clique") if (labels < 0).any() else ("color", "clique")
     cells = names.cells_of(vertices, separator)
     yield f"vertex{separator}{titles[cliques]}\n"
-    yield from _lines("{}" + separator + "{}\n", cells, labels)
+    yield from _lines(
+        "{}" + separator + "{}\n", cells, labels, names.cells_of(colors, separator) if colors else _NUMBERS
+    )
 
 
-def _json_text(labels: Array, vertices: Any, cliques: bool) -> Iterator[str]:
+def _json_text(labels: Array, vertices: Any, cliques: bool, colors: Colors) -> Iterator[str]:
     record: dict[str, Any] = {"format": SOLUTION_FORMAT, "version": SOLUTION_VERSION}
     if (labels < 0).any():
         sets = [_json_names(map(vertices.__getitem__, members.tolist())) for members in classes_of(labels)]
         record |= {"independent": not cliques, "sets": sets}
     else:
-        record |= {"cliques": cliques, "colors": class_count(labels), "labels": labels.tolist()}
+        named = _json_names(map(colors.__getitem__, labels.tolist())) if colors else labels.tolist()
+        record |= {"cliques": cliques, "colors": class_count(labels), "labels": named}
         record |= {} if isinstance(vertices, range) else {"names": _json_names(vertices)}
     yield json.dumps(record) + "\n"
 
 
-_WRITERS: dict[str, Callable[[Array, Any, bool], Iterator[str]]] = {
+_WRITERS: dict[str, Callable[[Array, Any, bool, Colors], Iterator[str]]] = {
     ".csv": partial(_table_text, separator=","),
     ".tsv": partial(_table_text, separator="\t"),
     ".json": _json_text,
@@ -77,7 +85,7 @@ def write_solution(labels: Any, path: PathLike, *, graph: GraphLike = None, cliq
     ----------
     labels : array of int, or a result
         The class of each vertex, from 0, or −1 for none. A result of `solve`, `recover` or `find_cliques` also knows
-        its vertices and whether its classes are cliques.
+        its vertices, whether its classes are cliques, and the colors of its lists.
     path : str or os.PathLike
         CSV, TSV or JSON if the suffix says so, and DIMACS otherwise. ``"-"`` is standard output.
     graph : GraphLike, optional
@@ -97,6 +105,9 @@ def write_solution(labels: Any, path: PathLike, *, graph: GraphLike = None, cliq
     v 3
     """
     listing = listing_of(labels) if is_result(labels) else Listing(None, np.asarray(labels))
+    colors = None
+    if is_result(labels) and getattr(labels, "palette", None):
+        listing, colors = replace(listing, colors=labels.class_numbers), list(dict.fromkeys(labels.labels.tolist()))
     array = np.asarray(listing.colors)
     if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
         raise ValueError(f"labels must be one integer for each vertex, got shape {array.shape} of {array.dtype}")
@@ -109,7 +120,6 @@ def write_solution(labels: Any, path: PathLike, *, graph: GraphLike = None, cliq
         warn(solution.notes)
         array = solution.labels
     write = _WRITERS.get(suffix_of(path), _dimacs_text)
+    texts = write(array.astype(np.int64), vertices, bool(cliques or listing.terms.cliques), colors)
     with created(path) as stream:
-        stream.writelines(
-            text.encode() for text in write(array.astype(np.int64), vertices, bool(cliques or listing.terms.cliques))
-        )
+        stream.writelines(text.encode() for text in texts)

@@ -4,17 +4,21 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from planted.engine.lists import ListState
 from planted.engine.schedule import Schedule
 from planted.engine.sets import SetState
 from planted.engine.state import State
+from planted.formats.lists import lists_in_force
 from planted.graph import GraphLike, as_graph
 from planted.recovery.peeling import Peeling
 from planted.runtime.arguments import as_count, check_effort
 from planted.runtime.budget import Budget, Progress
 from planted.runtime.streams import Seed, as_key
 from planted.solving import coloring_methods, efforts, set_methods
+from planted.solving.list_problem import ListProblem
 from planted.solving.problem import ColoringProblem, admitting_interrupt, check_method, set_certificate
 from planted.solving.results import LowerBound, UpperBound
+from planted.solving.stages import Stages
 
 
 def _degree(m: int | None, method: str) -> int | None:
@@ -29,12 +33,19 @@ def _is_settled(state: State) -> str | None:
     return "optimal" if len(set(state.standing.values())) == 1 else "goal"
 
 
+def _is_settled_with_lists(state: ListState) -> str | None:
+    if state.bound == state.colors:
+        return "optimal"
+    return "goal" if state.goal and state.bound > state.goal else None
+
+
 def lower_bound(
     graph: GraphLike,
     q: int | None = None,
     *,
     method: str = "auto",
     cliques: bool = False,
+    lists: Any = None,
     labels: Any = None,
     m: int | None = None,
     effort: float = 1,
@@ -57,6 +68,8 @@ def lower_bound(
     method : {"auto", "clique", "trace", "spectral", "theta", "weights", "branch", "sat", "cones", "price"}
     cliques : bool
         Bound the number of cliques in a partition into cliques instead.
+    lists : dict or path, optional
+        As in `planted.recover`. The bound is then on the different colors of a coloring that keeps the lists.
     labels : a solution in any form that `planted.verify` takes, optional
         A known solution. It guides ``theta`` and ``weights``, and the work stops when the bound meets it.
     m : int, optional
@@ -77,6 +90,16 @@ def lower_bound(
     """
     check_method(method, coloring_methods.BOUNDS)
     methods, key = coloring_methods.bounders(method, _degree(m, method)), as_key(rng)
+    check_effort(effort)
+    graph, q = as_graph(graph), as_count(q, "q")
+    if (in_force := lists_in_force(graph, lists)) is not None:
+        with Budget(time_limit=time_limit, workers=workers, progress=progress).interruptible() as budget:
+            work = effort * efforts.bounding(graph, method)
+            listed = ListProblem(in_force, q, budget, work, cliques=cliques, start=labels, start_name="labels")
+            listed.state.listen(on_improvement, lambda: listed.lower_bound("running"))
+            stages = Stages(listed.state, key, partial(_is_settled_with_lists, listed.state))
+            result = listed.lower_bound(stages.run(searches=[], provers=methods))
+        return admitting_interrupt(result, budget)
     problem = ColoringProblem(graph, q, cliques=cliques, start=labels, start_name="labels", effort=effort)
     with Budget(time_limit=time_limit, workers=workers, progress=progress).interruptible() as budget:
         state = problem.state("given", budget, key, partial(efforts.bounding, method=method))

@@ -1,32 +1,47 @@
 """`solve` and `recover`: the best coloring, with and without a proved lower bound."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from planted.checker.lists import Lists
 from planted.engine.colorings import ColoringState
+from planted.engine.lists import ListState
 from planted.engine.schedule import Schedule
-from planted.graph import GraphLike
+from planted.formats.lists import lists_in_force
+from planted.graph import Graph, GraphLike, as_graph
 from planted.recovery.endgame import complete_greedily
+from planted.runtime.arguments import as_count, check_effort
 from planted.runtime.budget import Budget, Progress
 from planted.runtime.streams import Seed, as_key
 from planted.solving import efforts
+from planted.solving.balancing import COLORING_SHARE, Balancing
 from planted.solving.coloring_methods import SEARCHES, provers
+from planted.solving.list_problem import ListProblem
 from planted.solving.problem import FIRST_COLORINGS, ColoringProblem, admitting_interrupt, check_method
 from planted.solving.results import Recovery, Solution
+from planted.solving.stages import Stages
 
 METHODS = (*SEARCHES, *FIRST_COLORINGS)
 """The values of ``method``."""
 
 
-def _search_is_over(state: ColoringState) -> str | None:
-    """Why no better coloring is wanted, if none is."""
+def _is_decided(state: ColoringState | ListState) -> str | None:
+    """Why neither a better coloring nor a better bound is wanted, if neither is."""
+    if state.labels is None:
+        return None
     if state.goal and state.colors <= state.goal:
         return "goal"
     if state.goal and state.bound > state.goal:
         return "refuted"
-    if state.colors == state.bound:
-        return "optimal"
+    return "optimal" if state.colors == state.bound else None
+
+
+def _search_is_over(state: ColoringState) -> str | None:
+    """Why no better coloring is wanted, if none is."""
+    if reason := _is_decided(state):
+        return reason
     if state.planted and not state.goal and state.work - state.colored_at >= efforts.confirming(state):
         return "planted"
     return None
@@ -54,12 +69,71 @@ def _run(state: ColoringState, method: str, key: int, effort: float, *, proving:
     return reason if reason == "goal" else state.budget.stopped_by or reason
 
 
+@dataclass(frozen=True)
+class _Request:
+    """The arguments of `solve` and `recover`."""
+
+    q: int | None
+    method: str
+    cliques: bool
+    balance: bool
+    start: Any
+    truth: Any
+    effort: float
+    key: int
+    on_improvement: Callable[[Any], object] | None
+
+    def answer(self, source: GraphLike, lists: Any, *, proving: bool, **limits: Any) -> Any:
+        """A `Solution` if it is `proving` or has lists, and else a `Recovery`. `limits` are for the `Budget`."""
+        check_method(self.method, METHODS)
+        check_effort(self.effort)
+        graph, q = as_graph(source), as_count(self.q, "q")
+        in_force, budget = lists_in_force(graph, lists), Budget(**limits)
+        balancing = Balancing(q, self.effort, budget, self.key, self.on_improvement)
+        coloring_budget = budget.share(COLORING_SHARE) if self.balance else budget
+        with budget.interruptible():
+            if in_force is None:
+                result = self._plain(graph, coloring_budget, balancing, proving)
+            else:
+                result = self._with_lists(in_force, coloring_budget, balancing)
+        return admitting_interrupt(result, budget)
+
+    def _plain(self, graph: Graph, budget: Budget, balancing: Balancing, proving: bool) -> Recovery:
+        given = {"cliques": self.cliques, "start": self.start, "truth": self.truth, "effort": self.effort}
+        problem = ColoringProblem(graph, self.q, **given)
+        state = problem.state(self.method, budget, self.key, efforts.solving if proving else efforts.searching)
+        record = problem.solution if proving else problem.recovery
+        state.listen(self.on_improvement, lambda: record(state, "running"))
+        result = record(state, _run(state, self.method, self.key, self.effort, proving=proving))
+        if not self.balance:
+            return result
+        return balancing.run(result, state.graph, state.labels, partial(problem.rebalanced, state))
+
+    def _with_lists(self, lists: Lists, budget: Budget, balancing: Balancing) -> Recovery:
+        """The provers always run, since only they can tell that no coloring keeps the lists."""
+        if self.method not in SEARCHES:
+            raise ValueError(f"with lists of colors, method must be one of {', '.join(SEARCHES)}, got {self.method!r}")
+        work = self.effort * efforts.solving(lists.graph)
+        problem = ListProblem(
+            lists, balancing.q, budget, work, cliques=self.cliques, start=self.start, truth=self.truth
+        )
+        state, proving = problem.state, provers(self.method, all_of_them=True)
+        state.listen(self.on_improvement, lambda: problem.solution("running"))
+        stages = Stages(state, self.key, partial(_is_decided, state))
+        result = problem.solution(stages.run(searches=[*proving, *SEARCHES[self.method]], provers=proving))
+        if not self.balance or state.labels is None:
+            return result
+        return balancing.run(result, *problem.anchored(state.labels, balancing.classes(result)), problem.described)
+
+
 def recover(
     graph: GraphLike,
     q: int | None = None,
     *,
     method: str = "auto",
     cliques: bool = False,
+    lists: Any = None,
+    balance: bool = False,
     start: Any = None,
     truth: Any = None,
     effort: float = 1,
@@ -83,6 +157,13 @@ def recover(
         `neighbors` is Theorem 2.5. Every method returns a proper coloring: DSATUR colors what it leaves.
     cliques : bool
         Partition into cliques, as in Definition 2.3, not into independent sets.
+    lists : dict or path, optional
+        The colors that some vertices may take: one color, or a collection, for each. Others may take any color, even
+        one that no list names. By default they are the graph's own, from DIMACS ``f`` lines; ``{}`` ignores those.
+        The labels are then these colors, and as few different ones are used as possible. If no coloring that keeps
+        the lists is found, the result is a `planted.solving.NoSolution`.
+    balance : bool
+        Then make the classes as equal in size as the search can: `q` of them if that many suffice.
     start : a solution in any form that `planted.verify` takes, optional
         A proper coloring to go on from. The result is never worse.
     truth : the same, optional
@@ -107,13 +188,8 @@ def recover(
     >>> found, found.overlap
     (Recovery(12 colors on 500 vertices, stopped_by='planted'), 1.0)
     """
-    check_method(method, METHODS)
-    problem, key = ColoringProblem(graph, q, cliques=cliques, start=start, truth=truth, effort=effort), as_key(rng)
-    with Budget(time_limit=time_limit, workers=workers, progress=progress).interruptible() as budget:
-        state = problem.state(method, budget, key, efforts.searching)
-        state.listen(on_improvement, lambda: problem.recovery(state, "running"))
-        result = problem.recovery(state, _run(state, method, key, effort, proving=False))
-    return admitting_interrupt(result, budget)
+    request = _Request(q, method, cliques, balance, start, truth, effort, as_key(rng), on_improvement)
+    return request.answer(graph, lists, proving=False, time_limit=time_limit, workers=workers, progress=progress)
 
 
 def solve(
@@ -122,6 +198,8 @@ def solve(
     *,
     method: str = "auto",
     cliques: bool = False,
+    lists: Any = None,
+    balance: bool = False,
     start: Any = None,
     truth: Any = None,
     effort: float = 1,
@@ -143,10 +221,5 @@ def solve(
     >>> solve(PlantedColoring(200, 6).sample(rng=1).graph)
     Solution(6 colors on 200 vertices, optimal, stopped_by='optimal')
     """
-    check_method(method, METHODS)
-    problem, key = ColoringProblem(graph, q, cliques=cliques, start=start, truth=truth, effort=effort), as_key(rng)
-    with Budget(time_limit=time_limit, workers=workers, progress=progress).interruptible() as budget:
-        state = problem.state(method, budget, key, efforts.solving)
-        state.listen(on_improvement, lambda: problem.solution(state, "running"))
-        result = problem.solution(state, _run(state, method, key, effort, proving=True))
-    return admitting_interrupt(result, budget)
+    request = _Request(q, method, cliques, balance, start, truth, effort, as_key(rng), on_improvement)
+    return request.answer(graph, lists, proving=True, time_limit=time_limit, workers=workers, progress=progress)

@@ -12,7 +12,8 @@ from planted.engine.colorings import ColoringState
 from planted.engine.sets import SetState
 from planted.formats.claims import labels_for
 from planted.graph import Graph, GraphLike, as_graph
-from planted.graph.partitions import class_count, classes_of, movable, overlap
+from planted.graph.partitions import canonical_labels, class_count, classes_of, movable, overlap
+from planted.recovery.chance import looks_planted
 from planted.recovery.endgame import complete_greedily
 from planted.recovery.neighbors import neighbor_classes
 from planted.runtime.arguments import as_count, check_effort
@@ -66,6 +67,21 @@ FIRST_COLORINGS = {"bp": _beliefs, "spectral": _spectral, "neighbors": _neighbor
 """Methods that run once, in place of the first coloring. No search follows, so an experiment measures them alone."""
 
 
+def describe(graph: Graph, loose: Array, labels: Array, truth: Array | None) -> dict[str, Any]:
+    """The ``movable`` and ``overlap`` of a result. `loose` marks the vertices that fit another class."""
+    return {
+        "movable": tuple(map(graph.names.__getitem__, np.flatnonzero(loose).tolist())),
+        "overlap": None if truth is None else overlap(labels, truth),
+    }
+
+
+def greedy_coloring(graph: Graph) -> tuple[Array, str]:
+    """A first coloring, and the name of its method."""
+    if graph.sparse and graph.edge_count > _DSATUR_EDGES:
+        return smallest_last(graph), "greedy coloring"
+    return dsatur(graph), "DSATUR"
+
+
 class ColoringProblem:
     """Coloring `graph`, or partitioning it into `cliques`. The engine sees only a graph to color."""
 
@@ -94,9 +110,7 @@ class ColoringProblem:
             rest = view.n - sum(map(len, classes))
             found_by = f"{len(classes)} classes by {finder}" + (f", {rest} vertices by DSATUR" if rest else "")
             return complete_greedily(view, classes, budget), found_by
-        if view.sparse and view.edge_count > _DSATUR_EDGES:
-            return smallest_last(view), "greedy coloring"
-        return dsatur(view), "DSATUR"
+        return greedy_coloring(view)
 
     def state(self, method: str, budget: Budget, key: int, effort: Callable[[Graph], float]) -> ColoringState:
         """The state after the first coloring, by `method`: with ``"given"``, the start if there is one.
@@ -117,13 +131,17 @@ class ColoringProblem:
         quantity = "clique_cover_number" if self._cliques else "chromatic_number"
         return make_certificate(self.graph, quantity, state.bound, state.method, state.proof)
 
+    def rebalanced(self, state: ColoringState, labels: Array) -> dict[str, Any]:
+        """The fields of a result that change when the state's coloring gives way to the more even `labels`."""
+        labels = canonical_labels(labels)
+        planted = state.planted and looks_planted(state.graph, labels)
+        fields = {"labels": labels, "colors": class_count(labels), "planted": planted}
+        return fields | describe(self.graph, movable(state.graph, labels), labels, self._truth)
+
     def _fields(self, state: ColoringState, stopped_by: str) -> dict[str, Any]:
         if self._described is None or self._described[0] is not state.labels:
-            names, loose = self.graph.names, np.flatnonzero(movable(state.graph, state.labels))
-            self._described = state.labels, {
-                "movable": tuple(map(names.__getitem__, loose.tolist())),
-                "overlap": None if self._truth is None else overlap(state.labels, self._truth),
-            }  # fmt: skip
+            loose = movable(state.graph, state.labels)
+            self._described = state.labels, describe(self.graph, loose, state.labels, self._truth)
         return self._described[1] | {
             "labels": state.labels.copy(),
             "colors": state.colors,

@@ -18,6 +18,7 @@ class Recovery:
     ----------
     labels : numpy.ndarray
         The class of each vertex, in the graph's order. Classes are numbered from 0 in order of their first vertex.
+        With lists of colors, these are the colors themselves.
     colors : int
         The number of classes: an upper bound on the least possible.
     names : sequence
@@ -34,11 +35,14 @@ class Recovery:
         The share of vertices that agree with `truth` under the best matching of classes, if it was given.
     stopped_by : str
         ``"goal"``, ``"planted"``, ``"optimal"``, ``"refuted"``, ``"effort"``, ``"time_limit"``, ``"interrupt"``,
-        ``"finished"`` for a method that has no more to try, or ``"running"`` in a result for `on_improvement`.
+        ``"finished"`` for a method that has no more to try, ``"infeasible"`` if no coloring keeps the lists, or
+        ``"running"`` in a result for `on_improvement`.
     seconds : float
         The time taken, compiling aside.
     history : list of dict
         ``seconds``, ``colors`` and ``lower_bound`` each time that one of the two changed.
+    palette : tuple or None
+        The colors that the lists name, if there are lists.
     """
 
     labels: Array
@@ -52,16 +56,30 @@ class Recovery:
     stopped_by: str
     seconds: float
     history: list[dict[str, float]]
+    palette: tuple[Hashable, ...] | None = field(default=None, kw_only=True)
 
     @property
-    def coloring(self) -> dict[Hashable, int]:
+    def class_numbers(self) -> Array:
+        """The class of each vertex, from 0 in order of first vertex. Without lists, these are the `labels`."""
+        if self.palette is None:
+            return self.labels
+        numbers: dict[Hashable, int] = {}
+        return np.array([numbers.setdefault(color, len(numbers)) for color in self.labels.tolist()], np.int64)
+
+    @property
+    def sizes(self) -> list[int]:
+        """The number of vertices in each of the `classes`."""
+        return np.bincount(self.class_numbers).tolist()
+
+    @property
+    def coloring(self) -> dict[Hashable, Any]:
         """Each vertex's color, as `networkx.greedy_color` gives it."""
         return dict(zip(self.names, self.labels.tolist(), strict=True))
 
     @property
     def classes(self) -> list[set[Hashable]]:
         """The vertices of each class, as networkx gives communities."""
-        return named_sets(classes_of(self.labels), self.names)
+        return named_sets(classes_of(self.class_numbers), self.names)
 
     def _summary(self) -> str:
         return f"{self.colors} {'cliques' if self.cliques else 'colors'} on {len(self.labels):,} vertices"
@@ -92,8 +110,46 @@ class Solution(Recovery):
         """Whether the bounds meet, so that `colors` is proved to be the least possible."""
         return self.lower_bound == self.colors
 
+    @property
+    def feasible(self) -> bool | None:
+        """True, as there is a coloring. See `NoSolution`."""
+        return True
+
     def _summary(self) -> str:
         return f"{super()._summary()}, {'optimal' if self.optimal else f'at least {self.lower_bound} needed'}"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class NoSolution(Solution):
+    """The result when no coloring was found that keeps the lists. `labels` and `colors` are None.
+
+    If it is proved that there is none, the `certificate` says so, and `lower_bound` is one more than the vertices.
+
+    Attributes
+    ----------
+    obstacle : tuple
+        Some vertices whose lists alone cannot be kept, by that proof. Fewer may do.
+    """
+
+    labels: Any
+    colors: Any
+    obstacle: tuple[Hashable, ...]
+
+    @property
+    def feasible(self) -> bool | None:
+        """False if it is proved that no coloring keeps the lists, and None if that is open."""
+        return False if self.lower_bound > len(self.names) else None
+
+    @property
+    def class_numbers(self) -> Array:
+        return np.empty(0, np.int64)
+
+    @property
+    def coloring(self) -> dict[Hashable, Any]:
+        return {}
+
+    def _summary(self) -> str:
+        return "no coloring keeps the lists" if self.feasible is False else "none found that keeps the lists"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -167,6 +223,7 @@ class LowerBound:
     stopped_by : str
         ``"optimal"`` (a solution meets the bound), ``"goal"`` (q is refuted), ``"converged"`` (the method asked for
         has no more to give), ``"effort"``, ``"time_limit"`` or ``"interrupt"``; ``"running"`` before the end.
+        ``"infeasible"`` means that no coloring keeps the lists, and the bound is then one more than the vertices.
     certificate : dict
         What the checker accepted, ready for `planted.refutation.write_certificate` and `planted.verify`.
     details : dict

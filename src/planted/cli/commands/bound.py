@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from planted.cli import options, output
+from planted.cli import graphs, options, output
 from planted.cli.graphs import GraphSource, graph_input
+from planted.cli.lists import list_options, read_lists
 from planted.cli.results import Outputs, for_each, timeline
 
 if TYPE_CHECKING:
@@ -22,6 +23,8 @@ def _describe(result: "LowerBound | UpperBound", goal: int | None) -> tuple[dict
     bound = result.certificate[quantity.claim]
     record = {"quantity": name, quantity.claim: bound, "method": result.method, "stopped_by": result.stopped_by}
     rows = {quantity.claim.replace("_", " "): f"{bound} (proved: {quantity.statement(bound)})", "method": result.method}
+    if result.stopped_by == "infeasible":
+        rows["lower bound"] = "no number is enough (proved: no proper coloring keeps the lists)"
     if isinstance(result, UpperBound):
         record["lower_bound"] = len(result.positions)
         rows["largest met"] = str(len(result.positions))
@@ -30,7 +33,7 @@ def _describe(result: "LowerBound | UpperBound", goal: int | None) -> tuple[dict
     if "f_estimate" in result.details:
         rows["method"] += f", f is about {result.details['f_estimate']:.4g}"
     used, whole = len(result.certificate["proof"].get("vertices", [])), result.certificate["graph"]["vertices"]
-    if 0 < used < whole and result.method != "clique":
+    if 0 < used < whole and result.method != "clique" and "lists" not in result.certificate:
         rows["method"] += f", on {used:,} of the {whole:,} vertices"
     rows["stopped by"] = result.stopped_by.replace("_", " ")
     if goal is not None:
@@ -48,6 +51,8 @@ def _describe(result: "LowerBound | UpperBound", goal: int | None) -> tuple[dict
 @click.option("-k", type=click.IntRange(min=1), help="Rule out a clique of this size instead; exit 1 if it is not.")
 @click.option("--largest", is_flag=True, help="Bound the size of a clique from above, with no K to stop at.")
 @click.option("--independent", is_flag=True, help="With -k or --largest: an independent set, not a clique.")
+@list_options
+@graphs.file_encoding
 @options.cliques
 @click.option(
     "--method",
@@ -69,6 +74,9 @@ def command(
     independent: bool,
     cliques: bool,
     path: str | None,
+    lists: str | None,
+    ignore_lists: bool,
+    file_encoding: str | None,
     seed: int,
     as_json: bool,
     **settings: Any,
@@ -81,25 +89,26 @@ def command(
     from planted.solving import clique_bound, lower_bound
 
     sets = k is not None or largest
-    if sets and q is not None:
-        raise click.UsageError("-q is about colors, and cannot go with -k or --largest")
+    if sets and (q is not None or lists):
+        raise click.UsageError(f"{'--lists' if lists else '-q'} is about colors, and cannot go with -k or --largest")
     if independent and (cliques or not sets):
         raise click.UsageError("--independent needs -k or --largest, and cannot go with --cliques")
-    options.check_files(inputs=[source.path], outputs=[path], as_json=as_json)
+    options.check_files(inputs=[source.path, lists], outputs=[path], as_json=as_json)
     outputs: Outputs[LowerBound | UpperBound] = Outputs(
         (path, lambda bound, to: write_certificate(bound.certificate, to))
     )
 
     def run(graph: "Graph") -> tuple[bool, str]:
+        in_force = read_lists(source, graph, lists, ignore_lists, file_encoding)
         with output.progress_bar() as progress, outputs.kept_current(path) as save:
             shared: dict[str, Any] = settings | {"rng": seed, "progress": progress, "on_improvement": save}
             result = (
                 clique_bound(graph, k, independent=independent, **shared)
                 if sets
-                else lower_bound(graph, q, cliques=cliques, **shared)
+                else lower_bound(graph, q, cliques=cliques, lists=in_force, **shared)
             )
         shown = _describe(result, q or k)
         outputs.deliver(result, lambda _: output.emit(*shown, as_json=as_json, to_stderr=outputs.take_stdout))
-        return result.refuted is False, result.stopped_by
+        return result.stopped_by == "infeasible" if result.refuted is None else not result.refuted, result.stopped_by
 
-    return for_each([source.read()] if path else source.read_all(), run)
+    return for_each([source.read()] if path or lists else source.read_all(), run)

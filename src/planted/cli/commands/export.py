@@ -4,8 +4,9 @@ from dataclasses import asdict
 
 import click
 
-from planted.cli import options
+from planted.cli import graphs, options
 from planted.cli.graphs import GraphSource, graph_input
+from planted.cli.lists import list_options, read_lists
 from planted.cli.output import emit
 
 
@@ -13,8 +14,18 @@ from planted.cli.output import emit
 @graph_input
 @click.argument("certificate")
 @click.option("-o", "--output", "prefix", required=True, metavar="PREFIX", help="Write PREFIX.cnf and PREFIX.lrat.")
+@list_options
+@graphs.file_encoding
 @options.as_json
-def command(source: GraphSource, certificate: str, prefix: str, as_json: bool) -> int:
+def command(
+    source: GraphSource,
+    certificate: str,
+    prefix: str,
+    lists: str | None,
+    ignore_lists: bool,
+    file_encoding: str | None,
+    as_json: bool,
+) -> int:
     """Write a certificate as a formula and an LRAT proof, for other checkers.
 
     CERTIFICATE is a lower bound from `planted bound --method sat`, or one by a clique or an odd cycle. It is checked
@@ -27,8 +38,10 @@ def command(source: GraphSource, certificate: str, prefix: str, as_json: bool) -
     if prefix == "-":
         raise click.UsageError("there are two files to write, so PREFIX cannot be standard output")
     formula, proof = export_paths(prefix)
-    options.check_files(inputs=[source.path, certificate], outputs=[formula, proof], as_json=as_json)
-    verdict = export_proof(source.read(), certificate, prefix)
+    options.check_files(inputs=[source.path, certificate, lists], outputs=[formula, proof], as_json=as_json)
+    graph = source.read()
+    in_force = read_lists(source, graph, lists, ignore_lists, file_encoding)
+    verdict = export_proof(graph, certificate, prefix, lists=in_force)
     if not verdict:
         emit(asdict(verdict), [f"not valid: {verdict.reason}"], as_json=as_json)
         return 1

@@ -7,6 +7,7 @@ import click
 
 from planted.cli import graphs, options, output
 from planted.cli.graphs import GraphSource, graph_input
+from planted.cli.lists import list_options, read_lists
 from planted.cli.results import Outputs, for_each
 from planted.cli.solutions import as_lines, as_record, class_lines
 
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 @click.command()
 @graph_input
 @click.option("-q", type=click.IntRange(min=1), help="Stop at this many colors; exit 1 if they are not reached.")
+@list_options
+@click.option("--balance", is_flag=True, help="Make the classes as equal in size as possible: Q of them, with -q.")
 @options.cliques
 @click.option(
     "--method", default="auto", show_default=True, help="auto, beam, tabu, weighted, bp, spectral or neighbors."
@@ -39,6 +42,8 @@ def command(
     path: str | None,
     certificate: str | None,
     plot: str | None,
+    lists: str | None,
+    ignore_lists: bool,
     count_from: int | None,
     file_encoding: str | None,
     seed: int,
@@ -48,6 +53,7 @@ def command(
     """Find the best coloring, and prove a lower bound.
 
     A long run rewrites -o and --certificate as it improves. A file with many graphs gives one result each.
+    The exit status is 1 if no coloring is found that keeps the lists.
     """
     from planted.formats import write_solution
     from planted.pictures import picture_format, save_before_and_after
@@ -55,7 +61,7 @@ def command(
     from planted.solving import solve
 
     # The start may be the output too: it is read first, and the result is never worse.
-    inputs = [source.path, settings["truth"]]
+    inputs = [source.path, settings["truth"], lists]
     options.check_files(inputs=inputs, outputs=[path, certificate, plot], as_json=as_json)
     options.check_files(inputs=[settings["start"]], outputs=[certificate, plot], as_json=False)
     if plot:
@@ -65,24 +71,29 @@ def command(
         for name in ("start", "truth"):
             if settings[name]:
                 settings[name] = source.read_solution(settings[name], graph, count_from, file_encoding)
+        settings["lists"] = read_lists(source, graph, lists, ignore_lists, file_encoding)
+        proof = certificate, lambda found, to: write_certificate(found.certificate, to)
         outputs: Outputs[Solution] = Outputs(
-            (path, lambda found, to: write_solution(found.labels, to, graph=graph, cliques=found.cliques)),
-            (certificate, lambda found, to: write_certificate(found.certificate, to)),
-            (plot, lambda found, to: save_before_and_after(graph, found.labels, to)),
+            (path, lambda found, to: write_solution(found, to, graph=graph)),
+            proof,
+            (plot, lambda found, to: save_before_and_after(graph, found.class_numbers, to)),
         )
         with output.progress_bar() as progress, outputs.kept_current(path, certificate) as save:
             solution = solve(graph, q, rng=seed, progress=progress, on_improvement=save, **settings)
+        if not solution.feasible:
+            outputs = Outputs(proof)
 
         def show(written: set[str]) -> None:
-            lines = chain([] if path in written else class_lines(solution), as_lines(solution))
+            lines = chain([] if path in written else class_lines(solution), as_lines(solution, settings["balance"]))
             output.emit(as_record(solution) if as_json else {}, lines, as_json=as_json, to_stderr=outputs.take_stdout)
 
         outputs.deliver(solution, show)
-        if q is not None and solution.colors > q and not as_json:
+        missed = not solution.feasible or (q is not None and solution.colors > q)
+        if missed and solution.palette is None and not as_json:  # A partition would not keep lists.
             output.note(
                 f"`planted partition -q {q}{' --cliques' * solution.cliques}` finds {q} classes with few conflicts"
             )
-        return q is not None and solution.colors > q, solution.stopped_by
+        return missed, solution.stopped_by
 
-    single = path or certificate or plot or settings["start"] or settings["truth"]
+    single = lists or path or certificate or plot or settings["start"] or settings["truth"]
     return for_each([source.read()] if single else source.read_all(), run)

@@ -7,6 +7,7 @@ import click
 
 from planted.cli import graphs, options
 from planted.cli.graphs import GraphSource, graph_input
+from planted.cli.lists import list_options, read_lists
 from planted.cli.output import emit, progress_bar
 
 if TYPE_CHECKING:
@@ -19,10 +20,13 @@ def _check(
     source: GraphSource, files: tuple[str, ...], file_encoding: str | None, limits: dict[str, Any], **settings: Any
 ) -> tuple["Verdict", bool]:
     """The verdict, and whether Ctrl-C cut the check short."""
+    from planted.formats.lists import lists_in_force
     from planted.runtime.budget import Budget
     from planted.verification import Reading, check_claims
 
     graph = source.read()
+    lists = read_lists(source, graph, settings["lists"], settings.pop("ignore_lists"), file_encoding)
+    settings["lists"] = lists_in_force(graph, lists)
     with progress_bar() as progress, source.solution_encoding(file_encoding) as encoding:
         budget = Budget(progress=progress, **limits)
         verdict = check_claims(graph, files, Reading(encoding=encoding, **settings), budget)
@@ -32,6 +36,7 @@ def _check(
 @click.command("verify")
 @graph_input
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@list_options
 @options.cliques
 @click.option("--partial", is_flag=True, help="The classes need not cover the graph.")
 @graphs.count_from
@@ -56,7 +61,7 @@ def command(
     """
     from planted.checker import Verdict
 
-    if [source.path, *files].count("-") > 1:
+    if [source.path, settings["lists"], *files].count("-") > 1:
         raise click.UsageError("only one of GRAPH and FILE can be standard input")
     try:
         verdict, interrupted = _check(source, files, limits={"workers": workers, "time_limit": time_limit}, **settings)

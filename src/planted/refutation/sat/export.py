@@ -12,6 +12,7 @@ from planted.checker.proofs.base import Proof
 from planted.checker.proofs.cones import Cones
 from planted.checker.proofs.lrat import Lrat
 from planted.checker.proofs.plain import Clique
+from planted.formats.lists import lists_in_force
 from planted.formats.solution_reading import is_certificate, read_claim
 from planted.graph import Graph, GraphLike, as_graph
 from planted.refutation.sat.search import by_sat
@@ -52,7 +53,7 @@ def _as_lrat(proof: Proof) -> Lrat:
     return Lrat(proof.whole, Fields(fields | {"vertices": vertices[fields["vertices"]].tolist()}, "a proof"), False)
 
 
-def export_proof(graph: GraphLike, certificate: Any, prefix: PathLike) -> Verdict:
+def export_proof(graph: GraphLike, certificate: Any, prefix: PathLike, *, lists: Any = None) -> Verdict:
     """Write a certificate as a formula, ``PREFIX.cnf``, and its refutation in LRAT, ``PREFIX.lrat``.
 
     Any LRAT checker can then confirm the bound. The comments of the formula say how to audit it against the graph.
@@ -64,6 +65,8 @@ def export_proof(graph: GraphLike, certificate: Any, prefix: PathLike) -> Verdic
     certificate : path, certificate or result
         A lower bound by the method ``sat``, by a clique or by an odd cycle.
     prefix : str or os.PathLike
+    lists : dict or path, optional
+        As in `planted.verify`. The formula is then about the graph with its anchors, which it names.
 
     Returns
     -------
@@ -76,23 +79,25 @@ def export_proof(graph: GraphLike, certificate: Any, prefix: PathLike) -> Verdic
         If the certificate has another kind of proof.
     """
     graph = as_graph(graph)
+    lists = lists_in_force(graph, lists)
     document, paths = _document(graph, certificate), export_paths(prefix)
     for path in paths:
         check_writable(path)
     try:
-        read = read_certificate(graph, document)
+        read = read_certificate(graph, document, lists=lists)
     except ValueError:
-        return check_certificate(graph, document)
+        return check_certificate(graph, document, lists=lists)
     if read.quantity.upper:
         raise ValueError("only a lower bound on colors or cliques can be exported, and this is a bound on a set's size")
     if not (isinstance(read.proof, Lrat) or _is_forced(read.proof)):
         kind = document["proof"]["kind"]
         raise ValueError(f"a proof of kind {kind!r} has no LRAT form: make one with `planted bound --method sat`")
-    if verdict := check_certificate(graph, document):
+    if verdict := check_certificate(graph, document, lists=lists):
         proof = _as_lrat(read.proof)
         translation = Translation(proof, *finish(proof.formula()))
+        subject = "the complement of the graph" if read.quantity.cliques else "the graph"
         with replacing(paths[0]) as formula, replacing(paths[1]) as refutation:
-            translation.write_formula(formula, "the complement of the graph" if read.quantity.cliques else "the graph")
+            translation.write_formula(formula, "the anchored graph" if read.anchored else subject)
             translation.write_proof(refutation)
     return verdict
 
