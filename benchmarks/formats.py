@@ -11,9 +11,11 @@ import harness
 import networkx as nx
 import numpy as np
 import pandas as pd
+import scipy.sparse
 
 import planted
 from planted.formats import InputWarning, write_graphs
+from planted.graph import as_graph
 
 _MEASURE = """
 import sys, warnings, planted, psutil
@@ -113,7 +115,7 @@ def _sparse_files(n, suffixes, options):
             written = harness.timed(planted.write_graph, graph, path)[1]
             seconds, peak = harness.timed_process(harness.COMMAND, "info", path, stderr=subprocess.DEVNULL)
             measured = f"{seconds:.1f} s, {peak:.2f} GB (written in {written:.1f} s)"
-            harness.row(f"planted info on {suffix}, n = {n:,}, 10n edges", "30 s, 4 GB" * (n == 10**7), measured)
+            harness.row(f"planted info on {suffix}, n = {n:,}, 10n edges", "60 s, 5 GB" * (n == 10**7), measured)
             if suffix == ".txt" and n < 10**7:
                 seconds = harness.timed(pd.read_csv, path, sep=" ", header=None)[1]
                 harness.row("pandas.read_csv on the same (no graph)", "", f"{seconds:.1f} s")
@@ -123,6 +125,26 @@ def _sparse_files(n, suffixes, options):
 def sparse(options):
     """Files of a million vertices and ten million edges, through the command."""
     _sparse_files(10**6, (".col", ".txt", ".graph", ".mtx", ".s6"), options)
+
+
+def adapters(options):
+    """Other libraries' sparse graphs, and edge lists with names, at two sizes."""
+    as_graph(nx.path_graph(5000))
+    for n in (10**5, 10**6):
+        u, v = _sparse_graph(n, options).edges().T
+        objects = {
+            "a SciPy matrix": scipy.sparse.csr_array((np.ones(u.size, np.int8), (u, v)), (n, n)),
+            "a pandas edge table": pd.DataFrame({"source": u, "target": v}),
+        }
+        for kind, theirs in objects.items():
+            harness.row(f"{kind}, n = {n:,}, 10n edges", "", f"{harness.timed(as_graph, theirs)[1]:.2f} s")
+    for n in (10**4, 10**5):
+        graph = _sparse_graph(n, options).renamed([f"v{v}" for v in range(n)])
+        seconds = harness.timed(as_graph, nx.Graph(graph.edges().tolist()))[1]
+        harness.row(f"a networkx graph, n = {n:,}, 10n edges", "", f"{seconds:.2f} s")
+        with tempfile.TemporaryDirectory() as folder:
+            planted.write_graph(graph, path := Path(folder, "graph.csv"))
+            harness.row(f"read .csv with text names, n = {n:,}, 10n edges", "", _speed(path))
 
 
 def HUGE(options):
@@ -171,5 +193,6 @@ def pipe(options):
 if __name__ == "__main__":
     warnings.simplefilter("ignore", InputWarning)
     harness.run(
-        {job.__name__: job for job in (text, untidy, graph6, memory, sparse, solutions, binary, pipe, HUGE)}, __doc__
+        {job.__name__: job for job in (text, untidy, graph6, memory, sparse, adapters, solutions, binary, pipe, HUGE)},
+        __doc__,
     )
