@@ -129,6 +129,12 @@ def test_solutions_as_other_programs_save_them(cli):
     assert outcome.status == 1 and "--count-from 0" in outcome.out
 
 
+def test_a_timetable_with_an_easy_bound_is_solved_with_no_option(cli):
+    assert cli("solve", CASES / "exams.col.gz", "-o", "slots.sol", "--certificate", "proof.json").status == 0
+    verdict = cli("verify", CASES / "exams.col.gz", "slots.sol", "proof.json", "--json").json
+    assert verdict["valid"] and verdict["optimal"] and "with 24 colors" in verdict["reason"]
+
+
 @pytest.mark.parametrize("n", [3, 9, 230])
 @pytest.mark.parametrize("name", [int, "exam {}".format, lambda v: 3 * v + 10])
 def test_a_matrix_as_pandas_saves_it_in_any_way(read, n, name):
