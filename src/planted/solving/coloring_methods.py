@@ -119,6 +119,8 @@ def _annealing(state: ColoringState) -> float:
 
 
 def _beliefs(state: ColoringState) -> float:
+    if state.core.sparse and state.even:
+        return FIRST / 3  # It soon ends, and no other search finds such a planting.
     return 0 if state.core.density > _THIN else 30 if state.even else 0.5
 
 
@@ -137,6 +139,8 @@ def _branch(state: ColoringState) -> float:
 def _sat(state: ColoringState) -> float:
     if state.core.n * state.bound > _SAT_PAIRS or state.bound > len(state.clique) + _SAT_GAP:
         return 0
+    if state.planted and state.core.sparse:
+        return 0  # A large random formula is never refuted, and one step on it can take many seconds.
     return 0.5 if state.core.density > _VERY_DENSE or state.planted else 8
 
 

@@ -38,6 +38,8 @@ def bounding(graph: Graph, method: str) -> float:
 
 def closing(graph: Graph, reason: str) -> float:
     """What the provers still get once the search has ended for `reason`."""
+    if graph.sparse and reason == "planted":  # Only a clique or an odd cycle can be proved there, and both are quick.
+        return _SPARSE_EDGE_WORK * graph.edge_count
     work = min(_CLOSING, default_effort(max(graph.n, _SMALLEST))) + _SPARSE_EDGE_WORK * graph.sparse * graph.edge_count
     return _AFTER_GOAL * work if reason == "goal" else work
 
