@@ -128,9 +128,9 @@ def test_a_run_gives_one_certificate_on_any_number_of_workers():
 def test_a_fresh_attempt_answers_where_the_first_is_stuck(monkeypatch):
     real, cliques = search.attempt, []
 
-    def stuck_at_first(question, clique):
-        cliques.append(set(clique.tolist()))
-        return (10**7 for _ in count()) if len(cliques) == 1 else real(question, clique)
+    def stuck_at_first(formula, *arguments):
+        cliques.append(set(formula.order[:2].tolist()))
+        return (10**7 for _ in count()) if len(cliques) == 1 else real(formula, *arguments)
 
     monkeypatch.setattr(search, "attempt", stuck_at_first)
     assert not decide(from_networkx(nx.mycielski_graph(4)), 3) and cliques[0] != cliques[1]

@@ -12,11 +12,12 @@ from planted.graph import Graph
 from planted.refutation.sat.hosts import Call, in_a_child_process, in_this_process
 from planted.refutation.sat.layout import tight_cliques, vertex_order
 from planted.refutation.sat.trimming import trim
+from planted.runtime.budget import Budget
 from planted.runtime.effort import LONGEST_STEP, SECOND, SHORTEST_STEP, Steps
 from planted.runtime.jit import Array
 from planted.runtime.memory import require_memory
 from planted.runtime.streams import derive
-from planted.search.coloring.question import Answer, Question
+from planted.search.coloring.question import Answer
 
 MAX_CLAUSES = 5_000_000
 """A larger formula is given up. The solver would need a gigabyte, and seconds before its first conflict."""
@@ -41,7 +42,7 @@ _CALL_WORK, _CALL_CLAUSE_WORK = 50_000, 10
 
 
 @dataclass(frozen=True)
-class _Formula:
+class Formula:
     """The clauses for a question whose vertices are taken in `order`, and the fields that tell the checker so."""
 
     order: Array
@@ -51,7 +52,8 @@ class _Formula:
     fields: dict[str, Any]
 
 
-def _formulate(graph: Graph, colors: int, fixed: Array, key: int) -> Steps[_Formula | None]:
+def formulate(graph: Graph, colors: int, fixed: Array, key: int) -> Steps[Formula | None]:
+    """The formula with the clique `fixed` at the first colors, or None if it is too large."""
     order = yield from vertex_order(graph, fixed, key)
     yield 100_000 + 60 * graph.edge_count + 5 * graph.n * colors
     encoding = Encoding(graph.subgraph(order), colors)
@@ -75,14 +77,14 @@ def _formulate(graph: Graph, colors: int, fixed: Array, key: int) -> Steps[_Form
         "clique_sizes": [len(clique) for clique in cliques],
         "cliques": [v for clique in cliques for v in clique.tolist()],
     }
-    return _Formula(order, encoding, blocks, size, fields)
+    return Formula(order, encoding, blocks, size, fields)
 
 
-def _with_steps(formula: _Formula, derivation: bytes) -> dict[str, Any]:
+def _with_steps(formula: Formula, derivation: bytes) -> dict[str, Any]:
     return formula.fields | {"steps": base64.b64encode(derivation).decode()}
 
 
-def _load(call: Call, formula: _Formula) -> Steps[None]:
+def _load(call: Call, formula: Formula) -> Steps[None]:
     for block in formula.blocks:
         step = _CELLS_PER_CALL // (block.shape[1] + 1) + 1
         for start in range(0, len(block), step):
@@ -91,7 +93,7 @@ def _load(call: Call, formula: _Formula) -> Steps[None]:
             yield _CALL_WORK + _ADD_WORK * len(piece) + _CELL_WORK * piece.size
 
 
-def _labels(call: Call, formula: _Formula) -> Array:
+def _labels(call: Call, formula: Formula) -> Array:
     """A vertex with a long list may be given several colors, and then any of them will do."""
     variables = formula.encoding.variables
     true = np.zeros(variables.max(initial=0) + 1, bool)
@@ -101,7 +103,7 @@ def _labels(call: Call, formula: _Formula) -> Array:
     return labels
 
 
-def _proof(call: Call, formula: _Formula, size: int) -> Steps[dict[str, Any] | None]:
+def _proof(call: Call, formula: Formula, size: int) -> Steps[dict[str, Any] | None]:
     require_memory(4 * size, "the proof")
     raw = np.zeros(size, np.uint8)
     for start in range(0, size, _BYTES_PER_CALL):
@@ -113,7 +115,7 @@ def _proof(call: Call, formula: _Formula, size: int) -> Steps[dict[str, Any] | N
     return _with_steps(formula, derivation) if derivation and len(derivation) <= MAX_BYTES else None
 
 
-def _solve(call: Call, formula: _Formula, allowed: int, longest_step: float, work_limit: float) -> Steps[Answer]:
+def _solve(call: Call, formula: Formula, allowed: int, longest_step: float, work_limit: float) -> Steps[Answer]:
     """Search for `allowed` conflicts, and then in steps that tend to `longest_step`.
 
     Their lengths come from counts alone, so every run is the same.
@@ -136,14 +138,11 @@ def _solve(call: Call, formula: _Formula, allowed: int, longest_step: float, wor
     return None
 
 
-def attempt(question: Question, fixed: Array) -> Steps[Answer]:
-    """Search with the clique `fixed` at the first colors. There must be no more colors than vertices."""
-    formula = yield from _formulate(question.graph, question.colors, fixed, question.key)
-    if formula is None:
-        return None
+def attempt(formula: Formula, budget: Budget, key: int) -> Steps[Answer]:
+    """Search until the formula is solved or refuted, or the proof grows too long."""
     if (stuck := np.flatnonzero(~formula.encoding.lists.any(axis=1))).size:
         return _with_steps(formula, _citing(int(stuck[0]) + 1))
-    seed = derive(question.key, "cadical") % 2**30
+    seed = derive(key, "cadical") % 2**30
     if formula.size <= _SMALL_FORMULA:
         with in_this_process(seed) as call:
             answer = yield from _solve(call, formula, _FEWEST_CONFLICTS, 2 * SHORTEST_STEP, _START_WORK)
@@ -151,7 +150,7 @@ def attempt(question: Question, fixed: Array) -> Steps[Answer]:
             return answer
     require_memory(_BYTES_PER_CLAUSE * formula.size, "the solver")
     yield _START_WORK
-    with in_a_child_process(seed, question.budget) as call:
+    with in_a_child_process(seed, budget) as call:
         return (yield from _solve(call, formula, _FIRST_DESCENT, LONGEST_STEP, np.inf))
 
 

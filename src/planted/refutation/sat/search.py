@@ -3,22 +3,23 @@
 The time of an attempt has a heavy tail: with another clique fixed, or another order, it may be a hundred times less.
 """
 
+import math
 import warnings
 from contextlib import closing
-from dataclasses import replace
 from itertools import count
 
 import numpy as np
 
 from planted.checker.encoding import MAX_PAIRS
-from planted.refutation.sat.attempts import MAX_CLAUSES, attempt
+from planted.refutation.sat.attempts import MAX_CLAUSES, attempt, formulate
 from planted.refutation.sat.layout import rival_cliques
 from planted.runtime.effort import SECOND, SHORTEST_STEP, Steps
 from planted.runtime.streams import derive
 from planted.search.coloring.question import Answer, Question
 
 _FIRST_TURN = SECOND // 6  # A few times what it takes to start a process and load a modest formula.
-_LOADING_WORK = 250  # Added to that for each edge and color, so that a large formula is not loaded in vain.
+_CLAUSE_WORK = 1000  # Added to that for each clause: three times its loading, so that it is not loaded in vain.
+_LARGEST_RESTARTED = 1_000_000  # Clauses. A second solver for more would take too much memory.
 _GROWTH = 1.3  # Of the long attempt's turns. The short ones keep their length, and so come to cost next to nothing.
 
 
@@ -39,17 +40,20 @@ def _decide(question: Question) -> Steps[Answer]:
         return np.empty(0, np.int64)
     if graph.n * colors > MAX_PAIRS or graph.edge_count > MAX_CLAUSES:
         return None
-    question = replace(question, colors=colors)
     cliques = yield from rival_cliques(graph, np.asarray(question.clique), colors, question.key)
-    length = _FIRST_TURN + _LOADING_WORK * graph.edge_count * colors
-    with closing(attempt(question, cliques[0])) as main:
+    formula = yield from formulate(graph, colors, cliques[0], question.key)
+    if formula is None:
+        return None
+    length = _FIRST_TURN + _CLAUSE_WORK * formula.size if formula.size <= _LARGEST_RESTARTED else math.inf
+    with closing(attempt(formula, question.budget, question.key)) as main:
         for turn in count(1):
             ended, answer = yield from _advance(main, length * _GROWTH**turn)
             if ended:
                 break
-            afresh = replace(question, key=derive(question.key, turn))
-            with closing(attempt(afresh, cliques[turn % len(cliques)])) as short:
-                _, answer = yield from _advance(short, length)
+            key = derive(question.key, turn)
+            if other := (yield from formulate(graph, colors, cliques[turn % len(cliques)], key)):
+                with closing(attempt(other, question.budget, key)) as short:
+                    _, answer = yield from _advance(short, length)
             if answer is not None:
                 break
     return answer
