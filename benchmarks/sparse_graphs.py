@@ -15,7 +15,7 @@ from planted.checker.subjects import fingerprint
 from planted.graph.cores import cores
 from planted.graph.hard_parts import hard_parts
 from planted.runtime.budget import Budget
-from planted.search.coloring.dsatur import dsatur, smallest_last
+from planted.search.coloring.dsatur import dsatur, first_fit
 from planted.search.sets.degeneracy import largest_clique
 
 # The file, the time limit, and the target.
@@ -71,7 +71,7 @@ def _clique(graph):
 
 def _warm():
     graph = _chung_lu(20_000, 0)
-    check_partition(graph, dsatur(graph)), smallest_last(graph), _clique(graph)
+    check_partition(graph, dsatur(graph)), first_fit(graph), _clique(graph)
     for colors in (2, 20):
         hard_parts(graph, colors, Budget())
 
@@ -116,7 +116,7 @@ def _steps(n, options):
     graph, seconds = harness.timed(_from_edges, n, _chung_lu_edges(n, options.seed))
     times = {"lists": seconds, "cores": harness.timed(cores, graph)[1]}
     clique, times["clique"] = harness.timed(_clique, graph)
-    labels, times["greedy coloring"] = harness.timed(smallest_last, graph)
+    labels, times["greedy coloring"] = harness.timed(first_fit, graph)
     _, times["reduction"] = harness.timed(hard_parts, graph, len(clique), Budget())
     _, times["check"] = harness.timed(check_partition, graph, labels)
     _, times["hash"] = harness.timed(fingerprint, graph)

@@ -8,7 +8,7 @@ from planted.graph import Graph, cores, packed
 from planted.graph.components import component_labels
 from planted.graph.hard_parts import color_in_order, hard_parts
 from planted.runtime.budget import Budget
-from planted.search.coloring.dsatur import dsatur, smallest_last
+from planted.search.coloring.dsatur import dsatur, first_fit
 from planted.search.sets.degeneracy import largest_clique
 from planted.search.sets.least_degree import greedy_clique_cover, greedy_independent_set
 
@@ -66,8 +66,10 @@ def test_awkward_greedy_colorings_match_networkx():
         expected = nx.greedy_color(reference, "DSATUR")
         for graph in (stored(reference, False), stored(reference, True)):
             assert dict(enumerate(dsatur(graph).tolist())) == expected
-            labels = smallest_last(graph)
-            assert conflicts(graph, labels) == 0 and (labels <= cores.cores(graph).numbers).all()
+        in_order = nx.greedy_color(reference, lambda graph, _: sorted(graph))
+        assert dict(enumerate(first_fit(stored(reference, False)).tolist())) == in_order
+        labels = first_fit(graph)
+        assert conflicts(graph, labels) == 0 and (labels <= cores.cores(graph).numbers).all()
     assert max(expected.values()) > 70
 
 

@@ -112,3 +112,12 @@ def test_the_truth_may_come_in_any_form_that_a_result_has():
     found = recover(nx.cycle_graph("abcdef"))
     for truth in (found.labels, found.labels.tolist(), found.coloring, found.classes):
         assert recover(nx.cycle_graph("abcdef"), truth=truth).overlap == 1
+
+
+@pytest.mark.parametrize("by_class", [False, True])
+def test_classes_that_are_found_in_a_sample_are_taken_whole(by_class, monkeypatch):
+    monkeypatch.setattr("planted.recovery.peeling._SMALLEST_SAMPLE", 300)
+    sample = PlantedColoring(3000, 20).sample(rng=0)
+    order = np.argsort(sample.labels) if by_class else np.arange(3000)
+    found = recover(sample.graph.subgraph(order), truth=sample.labels[order])
+    assert found.overlap == 1 and found.found_by.startswith("20 classes by message passing")

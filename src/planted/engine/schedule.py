@@ -20,7 +20,7 @@ Shared = TypeVar("Shared", bound=Run)
 
 # A round is long enough to keep the workers evenly busy, and short enough that a result does not wait for its end.
 _SHORTEST_ROUND, _LONGEST_ROUND = SHORTEST_STEP / 2, SECOND
-_ROUND_OF_DROUGHT, _ROUND_OF_WORK = 1 / 4, 1 / 32
+_ROUND_OF_DROUGHT, _ROUND_OF_WORK = 1 / 4, 1 / 12
 _MEMORY = 0.95  # What is left of every task's record after each improvement.
 _LASTING_SHARE = 50  # A larger share is only for a moment, and counts as this in forecasts.
 _WIDEST = 8  # Copies of a search in a long drought. Most use two threads, so these fill 16 workers.

@@ -87,8 +87,7 @@ class SetState(State):
         """The proposal of a maximal set. One that stands out may be most of a larger one, so that is sought first."""
         peeling, work = self.peeling, 0
         if not self.graph.sparse and peeling.free[members].all() and peeling.judge(members)[0] >= 0:
-            rows, work = peeling.remainder.refine(peeling.remainder.locate(members))
-            members = peeling.remainder.origin[rows]
+            members, work = peeling.grown(members)
         return Proposal(partial(self.harvest, [peeling.judge(members)], finder, 0), work)
 
     def end_search(self) -> int:

@@ -1,6 +1,7 @@
 """What chance can explain: first-moment counts in G(n, p), for independent sets and for colorings."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -32,11 +33,13 @@ def _pair_surprise(p: float) -> float:
     return -math.log1p(-min(p, 1 - 1e-12))
 
 
+@lru_cache
 def set_surprise(n: int, size: int, p: float) -> float:
     """Minus the log of the expected number of independent sets of `size` in G(n, p)."""
     return math.comb(size, 2) * _pair_surprise(p) - _log_choose(n, size)
 
 
+@lru_cache
 def surprising_size(n: int, p: float, surprise: float) -> int:
     """The least size whose independent sets are that surprising in G(n, p); n + 1 if there is none."""
     low, high = 1, n + 1  # The surprise is convex in the size and not positive at 1, so it crosses once.

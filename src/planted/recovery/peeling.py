@@ -1,6 +1,8 @@
 """Peeling: take out independent sets that chance cannot explain, and go on among the rest.
 
-Large classes fall first, and each one that leaves takes its noise with it, which exposes the next.
+Large classes fall first, and each one that leaves takes its noise with it, which exposes the next. Where
+classes are larger than they need be to be found, the searches look only at a random sample of the vertices: a class
+that is known there gives away its other members, as the vertices with no neighbor in it.
 """
 
 import math
@@ -11,13 +13,19 @@ import numpy as np
 
 from planted.graph import Graph
 from planted.recovery.chance import BEYOND_CHANCE, null_fits_set, profile_surprise, set_surprise, surprising_size
-from planted.recovery.remainder import Remainder
+from planted.recovery.remainder import Remainder, refined
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
+from planted.runtime.streams import generator
 
 _EVIDENT_AFTER = 3  # Classes. After so many, more are expected.
 _LIKELY, _PLAUSIBLE = 2.0, -2.5  # The surprise that then makes a class: at first, and after a long wait.
 _SINKING, _WAIT_SCALE = 1.5, 24  # It sinks by this much each time the wait doubles, from 1/24 of the work so far.
+_SMALLEST_SAMPLE = 8000  # Vertices. Up to here a search costs little more than in proportion to them.
+_SAMPLE_SIGNAL = 1.2  # A sample is so large that a class has this times √(pool) members there, after two pivots.
+_SAMPLE_MARGIN = 1.5  # It also has this many times the members that make a set surprising.
+_SAMPLE_PATIENCE = 12  # While no class turns up, a sample grows until its pool has 1/12 as many pairs as the wait work.
+_SAMPLE_SLACK = 1.3  # A sample is drawn again when it is off by this factor, and is all if it is nearly all.
 
 Judged = tuple[float, Array]
 """A set of positions after its margin, which is at least 0 if the set can be a class."""
@@ -35,6 +43,8 @@ class Peeling:
         The sets taken, as positions.
     free, left
         Whether each vertex is in no class, and how many are not.
+    searched : int
+        How many of the free vertices the `remainder` holds.
     largest : numpy.ndarray
         The largest other set seen among those.
     finders : collections.Counter
@@ -61,6 +71,7 @@ class Peeling:
         self._view = None if cliques else graph
         self._remainder: Remainder | None = None
         self._lock = RLock()
+        self.searched = self._sample_size()
 
     @property
     def view(self) -> Graph:
@@ -71,12 +82,34 @@ class Peeling:
 
     @property
     def remainder(self) -> Remainder:
-        """The free vertices of the `view`. It is made when a search on bit rows first asks for it."""
+        """The free vertices of the `view` that are searched. It is made when a search on bit rows asks for it."""
         with self._lock:
             if self._remainder is None:
-                self._remainder = Remainder(self.view, self.budget)
-                self._remainder.remove(np.flatnonzero(~self.free))
+                vertices = np.flatnonzero(self.free)
+                if self.searched < self.left:
+                    vertices = np.sort(generator(int(self.work)).choice(vertices, self.searched, replace=False))
+                self._remainder = Remainder(self.view, self.budget, vertices)
             return self._remainder
+
+    def _sample_size(self) -> int:
+        """How many vertices to search, if the other classes are like the last one."""
+        p = min(max(self.density, 1e-6), 1 - 1e-6)
+        size = max(_SMALLEST_SAMPLE, math.sqrt(self.drought / _SAMPLE_PATIENCE) / (1 - p) ** 2)
+        if self.classes:
+            q = self.left / len(self.classes[-1])
+            size = max(size, (_SAMPLE_SIGNAL * q) ** 2 * (1 - p) ** 3 / p)
+            size = max(size, _SAMPLE_MARGIN * q * surprising_size(int(size), p, BEYOND_CHANCE))
+        return self.left if _SAMPLE_SLACK * size > self.left else int(size)
+
+    def _resample(self) -> None:
+        """Drop the remainder if it is far from the size that is now wanted."""
+        size, held = self._sample_size(), self._remainder.size if self._remainder else 0
+        fits = held == self.left if size == self.left else size / _SAMPLE_SLACK <= held <= size * _SAMPLE_SLACK
+        self.searched, self._remainder = (held, self._remainder) if fits else (size, None)
+
+    def grown(self, members: Array) -> tuple[Array, int]:
+        """An independent set of free vertices, `refined` among all of those; and the work done."""
+        return refined(self.view.rows, np.flatnonzero(self.free), members, self.density, self.budget)
 
     def rest(self) -> tuple[Array, Graph]:
         """The positions of the free vertices, and their subgraph."""
@@ -96,8 +129,9 @@ class Peeling:
 
     @property
     def wanted(self) -> int:
-        """The size at which a set becomes a class."""
-        return self._size or surprising_size(self.left, self.density, self._threshold)
+        """The size at which a set of the `remainder` becomes a class, or is likely to be part of one."""
+        surprising = surprising_size(self.searched, self.density, self._threshold)
+        return min(self._size or surprising, surprising if self.searched < self.left else self.left + 1)
 
     @property
     def finished(self) -> bool:
@@ -127,6 +161,7 @@ class Peeling:
         self.largest = self.largest[self.free[self.largest]]
         if self._remainder:
             self._remainder.remove(members)
+        self._resample()
 
     def harvest(self, judged: list[Judged], finder: str, work: float) -> int:
         """Take the sets that a search found with `work`, best first, if they have a margin. Return how many."""
@@ -141,4 +176,5 @@ class Peeling:
                 self.take(members, finder)
             elif len(members) > len(self.largest):
                 self.largest = members
+        self._resample()
         return len(self.classes) - known

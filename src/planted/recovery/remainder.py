@@ -1,5 +1,7 @@
 """The vertices that no class has taken yet."""
 
+import math
+
 import numpy as np
 
 from planted.graph import Graph, bits
@@ -8,6 +10,7 @@ from planted.runtime.jit import Array
 from planted.search.sets.propagation import search_pools
 
 _COMPACT_BELOW = 0.85
+_TELLING_NEIGHBORS = 32  # Members are read until an outsider has about this many neighbors among them.
 
 
 def non_neighbors(rows: Array, pivots: Array, among: Array) -> Array:
@@ -17,8 +20,23 @@ def non_neighbors(rows: Array, pivots: Array, among: Array) -> Array:
     return pools
 
 
+def refined(rows: Array, among: Array, members: Array, density: float, budget: Budget) -> tuple[Array, int]:
+    """Trade the strays of an independent set for the vertices of `among` that they keep out. Also returns the work."""
+    work = 0
+    while True:
+        telling = members[: math.ceil(_TELLING_NEIGHBORS / max(density, 1 / len(rows)))]
+        conflicts = bits.column_sums(rows, telling)[among].clip(max=255).astype(np.uint8)
+        wanted = max(2 * len(members) + 16, min(np.count_nonzero(conflicts == 0), 16 * len(members))) + len(members)
+        nearest = among[np.argsort(conflicts, kind="stable")[:wanted]]
+        found, spent = search_pools(rows, bits.as_row(nearest, len(rows))[None], budget)
+        work += spent + 50_000 + (len(telling) // 8 + 8) * len(rows)
+        if len(better := bits.members(found[0])) <= len(members):
+            return members, work
+        members = better
+
+
 class Remainder:
-    """A graph that vertices leave. It is copied into a smaller matrix whenever that pays.
+    """A graph, or some `vertices` of it, that vertices leave. It is copied into a smaller matrix whenever that pays.
 
     Attributes
     ----------
@@ -34,12 +52,15 @@ class Remainder:
         Each row's degree in the current copy.
     """
 
-    def __init__(self, graph: Graph, budget: Budget) -> None:
+    def __init__(self, graph: Graph, budget: Budget, vertices: Array | None = None) -> None:
         self._graph, self._budget = graph, budget
-        self._adopt(graph.rows, np.arange(graph.n))
+        self._adopt(np.arange(graph.n) if vertices is None else vertices)
 
-    def _adopt(self, rows: Array, origin: Array) -> None:
-        self.rows, self.origin, self.size = rows, origin, len(origin)
+    def _adopt(self, origin: Array) -> None:
+        self.rows = rows = self._graph.rows  # This frees the last copy. Two at once could double the peak memory.
+        if len(origin) < self._graph.n:
+            self.rows = rows = bits.induce(rows, origin, self._budget)
+        self.origin, self.size = origin, len(origin)
         self.alive = bits.pack(np.ones(self.size, bool))
         self.degrees = bits.count_within(rows, self.alive, self._budget)
 
@@ -47,27 +68,15 @@ class Remainder:
         """The positions, in the whole graph, of those that remain."""
         return self.origin[bits.members(self.alive)]
 
-    def locate(self, vertices: Array) -> Array:
-        """The rows of some remaining vertices of the whole graph."""
-        return np.searchsorted(self.origin, vertices)
-
     def remove(self, vertices: Array) -> None:
-        """Take out some remaining vertices, given as positions in the whole graph."""
-        self.alive = self.alive ^ bits.as_row(self.locate(vertices), len(self.rows))
-        self.size -= len(vertices)
+        """Take out those that it has of some vertices, given as positions in the whole graph."""
+        rows = np.searchsorted(self.origin, vertices).clip(max=len(self.origin) - 1)
+        rows = rows[self.origin[rows] == vertices]
+        self.alive = self.alive ^ bits.as_row(rows, len(self.rows))
+        self.size -= len(rows)
         if self.size < _COMPACT_BELOW * len(self.rows):
-            origin = self.vertices()
-            del self.rows  # Two copies at once could double the peak memory.
-            self._adopt(bits.induce(self._graph.rows, origin, self._budget), origin)
+            self._adopt(self.vertices())
 
     def refine(self, members: Array) -> tuple[Array, int]:
-        """Trade the strays of an independent set of rows for the vertices they keep out. Also returns the work."""
-        others, work = bits.members(self.alive), 0
-        while True:
-            conflicts = bits.column_sums(self.rows, members)[others]
-            nearest = others[np.argsort(conflicts, kind="stable")[: 3 * len(members) + 16]]
-            found, spent = search_pools(self.rows, bits.as_row(nearest, len(self.rows))[None], self._budget)
-            work += spent + 50_000 + (len(members) // 8 + 8) * len(self.rows)
-            if len(better := bits.members(found[0])) <= len(members):
-                return members, work
-            members = better
+        """`refined`, for an independent set of rows."""
+        return refined(self.rows, bits.members(self.alive), members, self._graph.density, self._budget)

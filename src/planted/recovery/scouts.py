@@ -8,6 +8,7 @@ import numpy as np
 
 from planted.counts.codegrees import common_neighbor_counts
 from planted.graph import Graph, bits
+from planted.recovery.chance import BEYOND_CHANCE, surprising_size
 from planted.recovery.peeling import Judged, Peeling
 from planted.recovery.remainder import Remainder, non_neighbors
 from planted.runtime.budget import Budget
@@ -67,20 +68,24 @@ class Scout(ABC):
             sets[0], spent = remainder.refine(sets[0])
             work += spent
         work += self.judges_profiles * len(sets) * (30_000 + 10 * peeling.graph.n)
-        return [peeling.judge(remainder.origin[rows], by_profile=self.judges_profiles) for rows in sets], work
+        sets = [remainder.origin[rows] for rows in sets]
+        if len(sets[0]) >= wanted and peeling.searched < peeling.left:
+            sets[0], spent = peeling.grown(sets[0])
+            work += spent
+        return [peeling.judge(members, by_profile=self.judges_profiles) for members in sets], work
 
     def run(self, harvest: Callable[[list[Judged], str, float], int]) -> Turns[None]:
         """Make as many trips at a time as the task's credit covers, and propose what they find to `harvest`."""
         peeling = self._peeling
         while True:
-            yield Need(2 * self.trip_cost(peeling.left))
-            trips = self._task.credit / self.trip_cost(peeling.left)
+            yield Need(2 * self.trip_cost(peeling.searched))
+            trips = self._task.credit / self.trip_cost(peeling.searched)
             if peeling.classes and self._drought == 0:  # More trips than this would find each class several times.
                 trips = min(trips, peeling.left / len(peeling.classes[-1]) / 2)
             plans = self._plan(peeling.remainder, 2 * int(np.clip(trips, 2, _MOST_TRIPS) / 2))
             reports = self._budget.map(partial(self._trip, peeling.wanted), plans)
             judged = [found for sets, _ in reports for found in sets]
-            work = 100_000 + 20 * peeling.left + sum(spent for _, spent in reports)
+            work = 100_000 + 20 * peeling.searched + sum(spent for _, spent in reports)
             self._drought = 0 if any(margin >= 0 for margin, _ in judged) else self._drought + work
             yield Proposal(partial(harvest, judged, self.name, work), work)
 
@@ -102,24 +107,30 @@ class PivotScout(Scout):
         return 100_000 + self._fan_out ** (self._depth - 1) * (40 * pool + pool**2 / 8)
 
     def explore(self, remainder: Remainder, pivots: Array, tried: int) -> tuple[list[Array], int]:
-        found, work = self._descend(remainder.rows, remainder.alive, pivots, self._depth, tried)
+        enough = surprising_size(remainder.size, self._peeling.density, BEYOND_CHANCE)
+        found, work = self._descend(remainder.rows, remainder.alive, pivots, self._depth, tried, enough)
         return [found], work
 
-    def _descend(self, rows: Array, among: Array, pivots: Array, depth: int, tried: int) -> tuple[Array, int]:
-        """The largest set that holds one of `pivots`. A pivot that was tried before goes on to its next partners."""
+    def _descend(
+        self, rows: Array, among: Array, pivots: Array, depth: int, tried: int, enough: int
+    ) -> tuple[Array, int]:
+        """The largest set that holds one of `pivots`, or the first that is large `enough`.
+
+        A pivot that was tried before goes on to its next partners.
+        """
         pools = non_neighbors(rows, pivots, among)
         if depth == 1:
-            sets, work = search_pools(rows, pools, self._budget)
+            sets, work = search_pools(rows, pools, self._budget, enough=enough - 1)
             best = int(np.bitwise_count(sets).sum(axis=1).argmax())
             return np.append(bits.members(sets[best]), pivots[best]), work + 40_000
         largest, work = pivots[:1], 0
         for pivot, pool in zip(pivots, pools, strict=True):
             inside = bits.members(pool)
-            if inside.size and not self._budget.exhausted:
+            if inside.size and len(largest) < enough and not self._budget.exhausted:
                 inner, everyone = bits.induce(rows, inside), bits.pack(np.ones(inside.size, bool))
                 order = np.argsort(bits.count_within(inner, everyone), kind="stable")
                 partners = np.roll(order, -tried * self._fan_out)[: self._fan_out]
-                found, spent = self._descend(inner, everyone, partners, depth - 1, 0)
+                found, spent = self._descend(inner, everyone, partners, depth - 1, 0, enough - 1)
                 largest = max(largest, np.append(inside[found], pivot), key=len)
                 work += spent + 40_000 + inside.size * (30 + inner.shape[1] + rows.shape[1] // 2)
         return largest, work

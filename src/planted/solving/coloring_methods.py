@@ -26,7 +26,7 @@ from planted.search.coloring.memetic import by_breeding, by_long_tenures
 from planted.search.coloring.repair import by_repair
 from planted.search.coloring.weighted import by_weighted_search
 from planted.solving import coloring_tasks as tasks
-from planted.solving.shares import FIRST, SCOUT_SHARES, always, beams_reach, leaks_show
+from planted.solving.shares import FIRST, always, beams_reach, leaks_show, scout_share
 
 Share = Callable[[ColoringState], float]
 Methods = list[Method[ColoringState]]
@@ -80,7 +80,7 @@ def _scout(name: str, suits: Callable[[ColoringState], bool] = lambda _: True) -
     def share(state: ColoringState) -> float:
         if not (_peels(state) and suits(state)):
             return 0
-        return SCOUT_SHARES[name] * (0.1 if _tight(state) else 2 if _extracts(state) else 0.6)
+        return scout_share(name, state.peeling) * (0.1 if _tight(state) else 2 if _extracts(state) else 0.6)
 
     return share
 
@@ -95,6 +95,10 @@ def _completion(state: ColoringState) -> float:
     if classes > state.completed:
         return 2 if _tight(state) else 50
     return 4 if _extracts(state) else 1.5 if classes and not _tight(state) else 0
+
+
+def _dsatur(state: ColoringState) -> float:
+    return 5 if state.graph.sparse or state.found_by == "greedy coloring" else 0
 
 
 def _weighted(state: ColoringState) -> float:
@@ -191,7 +195,7 @@ _TABU: Methods = [
     Method("breeding", asking(by_breeding, "tabu search", the_goal), _breeding, copies=True),
 ]
 _BELIEFS = Method("bp", tasks.by_beliefs, _beliefs, start=_LOADING)
-_DSATUR = Method("DSATUR", asking(tasks.by_dsatur, "DSATUR", one_fewer), lambda state: 5 * state.graph.sparse)
+_DSATUR = Method("DSATUR", asking(tasks.by_dsatur, "DSATUR", one_fewer), _dsatur)
 _BRANCH = Method("branch", asking(by_branching, "branch", the_bound, exact=True), _branch)
 _SAT = Method("sat", asking(tasks.by_sat, "sat", the_bound, exact=True), _sat, copies=True, start=_LOADING)
 _PRICE = Method("price", asking(tasks.by_price, "price", the_bound, exact=True), _price, start=2 * _LOADING)

@@ -20,12 +20,11 @@ from planted.runtime.arguments import as_count, check_effort
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
 from planted.runtime.tasks import as_long_as, finish
-from planted.search.coloring.dsatur import dsatur, smallest_last
+from planted.search.coloring.dsatur import dsatur, first_fit, is_slow_for_dsatur
 from planted.solving.results import FoundSets, LowerBound, Recovery, Solution, UpperBound
 
 Record = TypeVar("Record", Recovery, Solution, FoundSets, LowerBound, UpperBound)
 
-_DSATUR_EDGES = 2_000_000  # A sparse graph with more starts from a quicker coloring, and DSATUR gets its core later.
 _CLOSING_TIME = 2  # Ending a run takes about this many times as long as starting it: a last coloring, and its check.
 
 
@@ -77,8 +76,8 @@ def describe(graph: Graph, loose: Array, labels: Array, truth: Array | None) -> 
 
 def greedy_coloring(graph: Graph) -> tuple[Array, str]:
     """A first coloring, and the name of its method."""
-    if graph.sparse and graph.edge_count > _DSATUR_EDGES:
-        return smallest_last(graph), "greedy coloring"
+    if is_slow_for_dsatur(graph):  # It then gets its turn as a task.
+        return first_fit(graph), "greedy coloring"
     return dsatur(graph), "DSATUR"
 
 

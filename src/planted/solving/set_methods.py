@@ -21,7 +21,7 @@ from planted.search.sets.degeneracy import largest_clique
 from planted.search.sets.least_degree import greedy_independent_set
 from planted.search.sets.propagation import greedy_set
 from planted.search.sets.walks import Walks, greedy_clique
-from planted.solving.shares import FIRST, SCOUT_SHARES, always, beams_reach
+from planted.solving.shares import FIRST, always, beams_reach, scout_share
 
 Methods = list[Method[SetState]]
 Search = Callable[[SetState, Task], Turns[None]]
@@ -95,7 +95,7 @@ def _on_rows(state: SetState) -> bool:
 def _scout(name: str) -> Callable[[SetState], float]:
     def share(state: SetState) -> float:
         wanted = _on_rows(state) and state.peeling.left >= _SCOUTED_VERTICES and not state.peeling.finished
-        return SCOUT_SHARES[name] if wanted and (name != "beam" or beams_reach(state)) else 0
+        return scout_share(name, state.peeling) if wanted and (name != "beam" or beams_reach(state)) else 0
 
     return share
 

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from planted.engine.colorings import ColoringState
 from planted.engine.sets import SetState
 from planted.recovery.chance import BEYOND_CHANCE, set_surprise
+from planted.recovery.peeling import Peeling
 from planted.search.sets.beam import DEPTH
 
 FIRST = 1000
 """The share of a method that is so quick, or tells the others so much, that it should go before them."""
 
-SCOUT_SHARES = {
+_SCOUT_SHARES = {
     "1 pivots": 0.15,
     "2 pivots": 1,
     "3 pivots": 0.15,
@@ -18,14 +19,18 @@ SCOUT_SHARES = {
     "fewer shared": 0.25,
     "more shared": 0.05,
 }
-"""Near the limit of reach, two pivots find the most classes for their work."""
-
+_LEADING = "2 pivots"
 _LEAK_VERTICES = 8000  # The matrix of shared neighbors takes n² bytes.
 
 
 def always(share: float) -> Callable[[object], float]:
     """A share that does not depend on the state."""
     return lambda _: share
+
+
+def scout_share(name: str, peeling: Peeling) -> float:
+    """Two pivots find the most classes for their work, and a sample is of just the size that suits them."""
+    return 0 if peeling.searched < peeling.left and name != _LEADING else _SCOUT_SHARES[name]
 
 
 def beams_reach(state: ColoringState | SetState) -> bool:

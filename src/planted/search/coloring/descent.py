@@ -3,7 +3,7 @@
 import numpy as np
 
 from planted.graph import Graph
-from planted.graph.partitions import canonical_labels, class_count
+from planted.graph.partitions import canonical_labels, class_count, movable
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
 from planted.runtime.streams import derive
@@ -35,8 +35,8 @@ def descend(graph: Graph, labels: Array, budget: Budget, key: int, *, work: floa
 
 
 def polish(graph: Graph, labels: Array, budget: Budget, key: int, *, work: float, floor: int) -> Turns[Array]:
-    """Dissolve classes one by one, down to `floor`, until a repair with `work` fails."""
-    while (colors := class_count(labels) - 1) >= max(floor, 2):
+    """Dissolve classes one by one, down to `floor`, until a repair with `work` fails or no vertex can move."""
+    while (colors := class_count(labels) - 1) >= max(floor, 2) and movable(graph, labels).any():
         question = Question(graph, colors, without_weakest(graph, labels, colors), np.arange(0), budget, key)
         if not affordable(graph, question.start, colors):
             break

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from planted.graph import Graph
+from planted.graph import Graph, bits
 from planted.graph.cores import cores
 from planted.graph.hard_parts import color_in_order
 from planted.graph.neighbors import starts_of
@@ -18,6 +18,7 @@ _ONE = np.uint64(1)
 # A field holds any count or position in a bit matrix.
 _FIELD = 20
 _COLORED = 1 << 62
+_QUICK_EDGES, _QUICK_VERTICES = 2_000_000, 20_000
 
 
 @kernel
@@ -152,11 +153,37 @@ def dsatur(graph: Graph) -> Array:
     return _dsatur_on_lists(graph) if graph.sparse else _dsatur_on_rows(graph)
 
 
-def smallest_last(graph: Graph) -> Array:
-    """A greedy coloring from the innermost core outward, with at most one color more than the degeneracy.
+@kernel
+def _color_by_classes(rows: Array, uncolored: Array, labels: Array) -> None:
+    fitting, left, color = np.empty_like(uncolored), len(rows), 0
+    while left:
+        for w in range(fitting.size):
+            fitting[w] = uncolored[w]
+        for first in range(fitting.size):
+            while fitting[first]:
+                v = 64 * first + lowest_bit(fitting[first])
+                labels[v], left = color, left - 1
+                uncolored[first] ^= _ONE << np.uint64(v & 63)
+                fitting[first] &= fitting[first] - _ONE
+                later, neighbors = fitting[first:], rows[v, first:]
+                for w in range(later.size):
+                    later[w] &= ~neighbors[w]
+        color += 1
 
-    It reads the neighbor lists once, which on a large sparse graph is several times quicker than `dsatur`.
+
+def first_fit(graph: Graph) -> Array:
+    """A greedy coloring that reads the graph once, which on a large one is many times quicker than `dsatur`.
+
+    A sparse graph is colored from its innermost core outward, with at most one color more than its degeneracy.
     """
     labels = np.full(graph.n, -1, np.int64)
-    color_in_order(graph, labels, cores(graph).order)
+    if graph.sparse:
+        color_in_order(graph, labels, cores(graph).order)
+    else:
+        _color_by_classes(graph.rows, bits.pack(np.ones(graph.n, bool)), labels)
     return labels
+
+
+def is_slow_for_dsatur(graph: Graph) -> bool:
+    """Whether `dsatur` would take more than a few tenths of a second."""
+    return graph.edge_count > _QUICK_EDGES if graph.sparse else graph.n > _QUICK_VERTICES

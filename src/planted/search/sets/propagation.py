@@ -8,6 +8,8 @@ which fits a cache where the graph would not.
 All sums are of integers and all floats are elementwise, so every processor gets the same answer.
 """
 
+import sys
+
 import numpy as np
 
 from planted.graph.bits import BLOCK, fill_induced, word_count
@@ -116,7 +118,7 @@ def greedy_set(rows: Array, vertices: Array, costs: Array) -> Array:
 @kernel
 def _search(
     rows: Array, pools: Array, matrix: Array, tiles: Array, columns: Array, weights: Array, planes: Array, sums: Array,
-    state: Array, out: Array, halt: Array,
+    state: Array, out: Array, enough: int, halt: Array,
 ) -> int:  # fmt: skip
     vertices, listed = np.empty(len(columns), np.int64), np.empty(len(columns) + GROUP, np.int64)
     chosen, work = np.empty(len(columns), np.int64), 0
@@ -138,14 +140,20 @@ def _search(
             work += _propagate(pool, size, weights, listed, planes, sums, state)
             for v in range(size):
                 listed[v] = v
-            for j in range(_round(pool, listed[:size], sums, chosen)):
+            found = _round(pool, listed[:size], sums, chosen)
+            for j in range(found):
                 v = vertices[chosen[j]]
                 out[i, v >> 6] |= _ONE << np.uint64(v & 63)
+            if found >= enough:
+                break
     return work
 
 
-def search_pools(rows: Array, pools: Array, budget: Budget) -> tuple[Array, int]:
-    """For each bit row of `pools`, a maximal independent set within it, as a bit row; and the work done."""
+def search_pools(rows: Array, pools: Array, budget: Budget, *, enough: int = sys.maxsize) -> tuple[Array, int]:
+    """For each bit row of `pools`, a maximal independent set within it, as a bit row; and the work done.
+
+    After a set of `enough` vertices, the others are left empty.
+    """
     largest = int(np.bitwise_count(pools).sum(axis=1).max(initial=0))
     words = word_count(largest)
     out = np.zeros(pools.shape, np.uint64)
@@ -160,6 +168,7 @@ def search_pools(rows: Array, pools: Array, budget: Budget) -> tuple[Array, int]
         np.empty(64 * words, np.int32),
         np.empty((3, 64 * words), np.float32),
         out,
+        enough,
         budget.halt,
     )
     return out, work
