@@ -27,6 +27,10 @@ class Balance(Run):
     def __init__(self, graph: Graph, budget: Budget, effort: float, *, labels: Array, n: int, classes: int) -> None:
         super().__init__(graph, budget, effort)
         self.n, self.classes = n, classes
+        self._strangers = n - graph.degrees()[:n]  # For each vertex, the most members that its class could have.
+        for anchor in range(n, graph.n):
+            nearby = graph.neighbors(anchor)
+            self._strangers[nearby[nearby < n]] += 1
         self._adopt(labels, np.bincount(labels[:n], minlength=max(classes, labels.max() + 1)))
 
     def _adopt(self, labels: Array, sizes: Array) -> None:
@@ -44,8 +48,11 @@ class Balance(Run):
 
     @property
     def even(self) -> bool:
-        """Whether nothing could be more even."""
-        return not self.missing and self.largest - self.smallest <= 1
+        """Whether nothing could be more even: a class that is not within one of the largest can have no more."""
+        labels = self.labels[: self.n]
+        small = (self.sizes > 0) & (self.sizes < self.largest - 1)
+        small[labels[self._strangers == self.sizes[labels]]] = False
+        return not self.missing and not small.any()
 
     def _unevenness(self, sizes: Array) -> tuple[int, int, int]:
         filled = sizes[sizes > 0]

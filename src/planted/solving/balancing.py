@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
 
+import numpy as np
+
 from planted.engine.balance import Balance
 from planted.engine.schedule import Method, Schedule
 from planted.graph import Graph
@@ -21,9 +23,13 @@ COLORING_SHARE = 0.8
 
 _PATIENCE, _LEAST_PATIENCE, _MOST_PATIENCE = 1000, SECOND / 10, 5 * SECOND  # The first in passes over the graph.
 _FIRST_ATTEMPT = 4  # Passes.
+_ONE_BY_ONE = 4  # Classes. Few usually stay small, each around a vertex that is joined to nearly all.
 
 Record = TypeVar("Record", bound=Recovery)
-Limits = Callable[[Balance, int], tuple[int, int] | None]
+Aim = tuple[Array, int] | None
+"""The least size of each class, and the greatest size of any; None if there is nothing more modest to try."""
+
+Limits = Callable[[Balance, int], Aim]
 
 
 def _patience(graph: Graph, colors: int) -> float:
@@ -47,37 +53,45 @@ def _free_moves(state: Balance, task: Task) -> Turns[None]:
         yield from while_current(partial(is_current, state.labels), _one_pass(state))
 
 
-def _even_sizes(state: Balance) -> tuple[int, int]:
-    classes = state.classes - state.missing
-    return state.n // classes, -(-state.n // classes)
+def _level(state: Balance, left_out: int = 0) -> tuple[int, int]:
+    """The sizes that the classes would have if they were equal, but for so many of the smallest."""
+    sizes = np.sort(state.sizes[state.sizes > 0])[left_out:]
+    return int(sizes.sum()) // len(sizes), -(-int(sizes.sum()) // len(sizes))
 
 
-def _all_at_once(state: Balance, halvings: int) -> tuple[int, int] | None:
-    return None if halvings else _even_sizes(state)
+def _all_at_once(state: Balance, failures: int) -> Aim:
+    """Equal sizes, but for ever more of the smallest classes: one more after each failure, and then twice as many."""
+    left_out = min(failures, _ONE_BY_ONE) << max(0, failures - _ONE_BY_ONE)
+    others = np.argsort(state.sizes, kind="stable")[np.count_nonzero(state.sizes == 0) + left_out :]
+    if not len(others) or np.ptp(state.sizes[others]) <= 1:
+        return None
+    least = state.sizes.copy()
+    least[others], most = _level(state, left_out)
+    return least, most
 
 
-def _smaller_largest(state: Balance, halvings: int) -> tuple[int, int] | None:
-    step = (state.largest - _even_sizes(state)[1]) >> halvings
-    return (state.smallest, state.largest - step) if step else None
+def _smaller_largest(state: Balance, failures: int) -> Aim:
+    step = (state.largest - _level(state)[1]) >> failures
+    return (np.full(len(state.sizes), state.smallest), state.largest - step) if step else None
 
 
-def _larger_smallest(state: Balance, halvings: int) -> tuple[int, int] | None:
-    step = (_even_sizes(state)[0] - state.smallest) >> halvings
-    return (state.smallest + step, state.largest) if step else None
+def _larger_smallest(state: Balance, failures: int) -> Aim:
+    step = (_level(state)[0] - state.smallest) >> failures
+    return (np.full(len(state.sizes), state.smallest + step), state.largest) if step else None
 
 
 def _narrowing(limits: Limits, state: Balance, task: Task) -> Turns[None]:
     """Aim at ever more modest `limits` on the sizes. When the last has failed, start again with twice the work."""
-    work, halvings = _FIRST_ATTEMPT * pass_work(state.graph, len(state.sizes)), 0
+    work, failures = _FIRST_ATTEMPT * pass_work(state.graph, len(state.sizes)), 0
     while True:
         if not limits(state, 0):
             yield Until(lambda: limits(state, 0) is not None)
-        if (aim := limits(state, halvings)) is None:
-            work, halvings = 2 * work, 0
+        if (aim := limits(state, failures)) is None:
+            work, failures = 2 * work, 0
             continue
         labels = yield from within(work, by_exchanges(state.graph, state.labels, state.sizes, *aim, task.next_key()))
         if labels is None:
-            halvings += 1
+            failures += 1
         else:
             yield Proposal(partial(state.offer, labels))
 
@@ -111,7 +125,7 @@ class Balancing:
     def run(self, result: Record, graph: Graph, labels: Array, fields: Callable[[Array], dict[str, Any]]) -> Record:
         """Even out the classes of `result`, which are the first `labels` of `graph`. `fields` describes new labels.
 
-        It ends when the sizes are within one of each other, or the effort or the time is spent.
+        It ends when nothing could be more even, or the effort or the time is spent.
         """
         if not (n := len(result.names)):
             return result

@@ -26,6 +26,8 @@ from planted.solving.stages import Stages
 METHODS = (*SEARCHES, *FIRST_COLORINGS)
 """The values of ``method``."""
 
+_WITH_SPARE_COLORS = 1 / 30  # Of the provers' last while: balancing will add colors, and no bound can then meet them.
+
 
 def _is_decided(state: ColoringState | ListState) -> str | None:
     """Why neither a better coloring nor a better bound is wanted, if neither is."""
@@ -47,7 +49,7 @@ def _search_is_over(state: ColoringState) -> str | None:
     return None
 
 
-def _run(state: ColoringState, method: str, key: int, effort: float, *, proving: bool) -> str:
+def _run(state: ColoringState, method: str, key: int, effort: float, *, proving: bool, balance: bool) -> str:
     """Search and prove together. If the search ends first, the provers get a last short while."""
     searches, reason = SEARCHES.get(method, []), None
     with Schedule(state, [*provers(method, all_of_them=proving), *searches], key) as schedule:
@@ -61,7 +63,8 @@ def _run(state: ColoringState, method: str, key: int, effort: float, *, proving:
         if proving and reason in ("goal", "planted", "finished"):
             schedule.retire(searches)
             if reason == "goal" or not state.budget.timed:
-                state.allow(effort * efforts.closing(state.graph, reason))
+                spare = balance and state.colors < (state.goal or 0)
+                state.allow(effort * efforts.closing(state.graph, reason) * (_WITH_SPARE_COLORS if spare else 1))
             schedule.run(lambda: "optimal" if state.proved else None)
     state.publish()
     if reason != "goal" and state.proved:
@@ -104,7 +107,7 @@ class _Request:
         state = problem.state(self.method, budget, self.key, efforts.solving if proving else efforts.searching)
         record = problem.solution if proving else problem.recovery
         state.listen(self.on_improvement, lambda: record(state, "running"))
-        result = record(state, _run(state, self.method, self.key, self.effort, proving=proving))
+        result = record(state, _run(state, self.method, self.key, self.effort, proving=proving, balance=self.balance))
         if not self.balance:
             return result
         return balancing.run(result, state.graph, state.labels, partial(problem.rebalanced, state))

@@ -74,10 +74,10 @@ def by_free_moves(graph: Graph, labels: Array, sizes: Array, classes: int) -> St
 
 
 @kernel
-def _send(v: int, coloring: tuple, queue: Array, cursor: Array, least: int) -> None:
+def _send(v: int, coloring: tuple, queue: Array, cursor: Array, least: Array) -> None:
     """Take a vertex out of its class, and put it at the end of the queue."""
     labels, sizes, weights = coloring
-    cursor[_ROOM] += sizes[labels[v]] > least
+    cursor[_ROOM] += sizes[labels[v]] > least[labels[v]]
     sizes[labels[v]] -= 1
     labels[v] = sizes.size
     weights[v] += 1
@@ -92,8 +92,8 @@ def _exchange(
 ) -> int:  # fmt: skip
     """Place queued vertices until none is left or `allowed` work is done. Return the work.
 
-    A class may grow past `least`, up to `most`, only while there is room: the vertices that are left once every class
-    has `least`. ``next_out`` is each class's next member to make way, or −1 if the class takes no members.
+    A class may grow past its `least`, up to `most`, only while there is room: the vertices left once every class has
+    its least. ``next_out`` is each class's next member to make way, or −1 if the class takes no members.
     """
     (labels, sizes, weights), (least, most), n, work = coloring, limits, queue.size, 0
     while cursor[_QUEUED] and work < allowed:
@@ -111,7 +111,7 @@ def _exchange(
             if next_out[c] < 0 or costs[c] >= lowest:
                 continue
             cost, out = costs[c], -1
-            if cost == 0 and sizes[c] >= (most if cursor[_ROOM] else least):
+            if cost == 0 and sizes[c] >= (most if cursor[_ROOM] else least[c]):
                 while labels[next_out[c]] != c:
                     next_out[c] = next_out[c] + 1 if next_out[c] + 1 < n else 0
                     work += 1
@@ -125,27 +125,28 @@ def _exchange(
             for u in nearby:
                 if labels[u] == chosen:
                     _send(np.int64(u), coloring, queue, cursor, least)
-        cursor[_ROOM] -= sizes[chosen] >= least
+        cursor[_ROOM] -= sizes[chosen] >= least[chosen]
         sizes[chosen] += 1
         labels[v] = chosen
         work += _NEIGHBOR_WORK * nearby.size + _CLASS_WORK * sizes.size + _VERTEX_WORK
     return work
 
 
-def _surplus(labels: Array, sizes: Array, least: int, most: int, key: int) -> tuple[Array, int]:
+def _surplus(labels: Array, sizes: Array, least: Array, most: int, key: int) -> tuple[Array, int]:
     """Random vertices without which every class can end with from `least` to `most`, and the room that is left."""
-    room = len(labels) - least * np.count_nonzero(sizes)
+    room = len(labels) - least.sum()
     order = np.random.default_rng(key).permutation(len(labels))
     order = order[np.argsort(labels[order], kind="stable")]
     rank = np.arange(len(labels)) - starts_of(sizes)[labels[order]]
-    above = np.flatnonzero(rank >= least)
+    above = np.flatnonzero(rank >= least[labels[order]])
     above = above[np.argsort(rank[above], kind="stable")]
     kept = min(room, np.count_nonzero(rank[above] < most))
     return order[above[kept:]], int(room - kept)
 
 
-def by_exchanges(graph: Graph, labels: Array, sizes: Array, least: int, most: int, key: int) -> Steps[Array]:
-    """Search, for as long as it takes, until each class that has members has from `least` to `most` of them."""
+def by_exchanges(graph: Graph, labels: Array, sizes: Array, least: Array, most: int, key: int) -> Steps[Array]:
+    """Search, for as long as it takes, until each class c that has members has from ``least[c]`` to `most` of them."""
+    least = np.where(sizes > 0, least, 0)
     n, labels, next_out = int(sizes.sum()), labels.copy(), np.where(sizes > 0, 0, -1)
     waiting, room = _surplus(labels[:n], sizes, least, most, key)
     sizes = sizes - np.bincount(labels[waiting], minlength=len(sizes))
