@@ -21,7 +21,7 @@ from planted.solving.shares import FIRST, always
 COLORING_SHARE = 0.8
 """Of a time limit. The rest is kept for balancing."""
 
-_PATIENCE, _LEAST_PATIENCE, _MOST_PATIENCE = 1000, SECOND / 10, 5 * SECOND  # The first in passes over the graph.
+_PATIENCE, _LEAST_PATIENCE, _MOST_PATIENCE = 2000, SECOND / 4, 5 * SECOND  # The first in passes over the graph.
 _FIRST_ATTEMPT = 4  # Passes.
 _ONE_BY_ONE = 4  # Classes. Few usually stay small, each around a vertex that is joined to nearly all.
 

@@ -13,7 +13,7 @@ from planted.runtime.jit import Array, kernel
 from planted.runtime.streams import random_word
 from planted.runtime.vectors import lowest_bit
 
-_NOISE = 0.3  # Each class's cost is up to this share higher, which breaks cycles.
+_NOISE = 1.0  # A cost is up to this share higher. With much less, the same few vertices trade places for ever.
 _NEIGHBOR_WORK, _CLASS_WORK, _VERTEX_WORK = 2, 3, 60
 _HEAD, _QUEUED, _MOVES, _ROOM = range(4)  # What `cursor` holds.
 
