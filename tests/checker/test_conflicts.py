@@ -1,5 +1,6 @@
 """The search with equal weights, where unit propagation and the order by cliques come in."""
 
+import itertools
 import math
 
 import networkx as nx
@@ -14,6 +15,7 @@ from planted.checker.heavy_sets import MAX_WEIGHT, HeavySearch
 from planted.graph import Graph
 from planted.runtime.budget import Budget
 from planted.search.sets.heavy import heavy_sets
+from planted.solving import set_methods
 
 
 def assert_largest(graph, size, weight=1):
@@ -58,6 +60,19 @@ def test_the_clique_of_a_very_dense_graph_is_proved_largest_and_a_corrupted_twin
     assert certificate["upper_bound"] == size and planted.verify(graph, certificate)
     twin = certificate | {"upper_bound": size - 1, "proof": certificate["proof"] | {"limit": size - 1}}
     assert "weighs more than the limit" in planted.verify(graph, twin).reason
+
+
+def test_the_search_finds_the_set_that_stands_in_the_way_of_its_proof(monkeypatch):
+    """A triangle for each of the 117 lines of AG(3, 3), joined to its points. At most 9 points hold no line."""
+    monkeypatch.setattr(set_methods, "_EXACT_PATIENCE", 0)  # The walks then stop short of the largest set.
+    points = np.array(list(itertools.product(range(3), repeat=3)))
+    lines = [line for line in itertools.combinations(range(27), 3) if not (points[[*line]].sum(axis=0) % 3).any()]
+    corners = 27 + np.arange(3 * 117).reshape(117, 3)
+    edges = np.column_stack([np.append(corners, corners), np.append(lines, np.roll(corners, 1, axis=1))])
+    bound = planted.clique_bound(
+        shuffled(Graph.from_edges(378, edges).to_numpy(), 0), independent=True, method="weights"
+    )
+    assert (bound.upper_bound, bound.stopped_by) == (117 + 9, "optimal")
 
 
 @pytest.mark.parametrize("seed", range(12))
