@@ -6,6 +6,7 @@ that is known there gives away its other members, as the vertices with no neighb
 """
 
 import math
+import statistics
 from collections import Counter
 from threading import RLock
 
@@ -22,9 +23,10 @@ _EVIDENT_AFTER = 3  # Classes. After so many, more are expected.
 _LIKELY, _PLAUSIBLE = 2.0, -2.5  # The surprise that then makes a class: at first, and after a long wait.
 _SINKING, _WAIT_SCALE = 1.5, 24  # It sinks by this much each time the wait doubles, from 1/24 of the work so far.
 _SMALLEST_SAMPLE = 8000  # Vertices. Up to here a search costs little more than in proportion to them.
-_SAMPLE_SIGNAL = 1.2  # A sample is so large that a class has this times √(pool) members there, after two pivots.
+_SAMPLE_SIGNAL = 1.1  # A sample is so large that a class has this times √(pool) members there, after two pivots.
 _SAMPLE_MARGIN = 1.5  # It also has this many times the members that make a set surprising.
 _SAMPLE_PATIENCE = 12  # While no class turns up, a sample grows until its pool has 1/12 as many pairs as the wait work.
+_RECENT = 8  # Classes, whose mean size stands for that of the others.
 _SAMPLE_SLACK = 1.3  # A sample is drawn again when it is off by this factor, and is all if it is nearly all.
 
 Judged = tuple[float, Array]
@@ -92,11 +94,11 @@ class Peeling:
             return self._remainder
 
     def _sample_size(self) -> int:
-        """How many vertices to search, if the other classes are like the last one."""
+        """How many vertices to search, if the other classes are like the last few."""
         p = min(max(self.density, 1e-6), 1 - 1e-6)
         size = max(_SMALLEST_SAMPLE, math.sqrt(self.drought / _SAMPLE_PATIENCE) / (1 - p) ** 2)
         if self.classes:
-            q = self.left / len(self.classes[-1])
+            q = self.left / statistics.fmean(map(len, self.classes[-_RECENT:]))
             size = max(size, (_SAMPLE_SIGNAL * q) ** 2 * (1 - p) ** 3 / p)
             size = max(size, _SAMPLE_MARGIN * q * surprising_size(int(size), p, BEYOND_CHANCE))
         return self.left if _SAMPLE_SLACK * size > self.left else int(size)

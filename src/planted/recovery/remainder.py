@@ -49,7 +49,7 @@ class Remainder:
     size : int
         How many remain.
     degrees : numpy.ndarray
-        Each row's degree in the current copy.
+        Each row's number of neighbors among those.
     """
 
     def __init__(self, graph: Graph, budget: Budget, vertices: Array | None = None) -> None:
@@ -76,6 +76,8 @@ class Remainder:
         self.size -= len(rows)
         if self.size < _COMPACT_BELOW * len(self.rows):
             self._adopt(self.vertices())
+        else:
+            self.degrees = self.degrees - bits.column_sums(self.rows, rows)
 
     def refine(self, members: Array) -> tuple[Array, int]:
         """`refined`, for an independent set of rows."""

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from planted.runtime.tasks import Need, Proposal, Task, Turns
 from planted.search.sets.beam import AFFINITY_UNIT, Leak, beam_search
 from planted.search.sets.propagation import search_pools
 
-_FAN_OUTS = {1: 1, 2: 12, 3: 8}  # By the number of pivots: the partners tried for each.
+_FAN_OUTS = {1: 1, 2: 8, 3: 6}  # By the number of pivots: the partners tried for each.
 _BEAM_SEEDS = 32
 _NARROWEST_BEAM, _WIDEST_BEAM = 128, 4096
 _MOST_TRIPS = 256  # In one step.
@@ -90,10 +91,21 @@ class Scout(ABC):
             yield Proposal(partial(harvest, judged, self.name, work), work)
 
 
+class _Level(NamedTuple):
+    """The `rows` that lie `among` a pool, their `degrees` there, the pivots still to fix, and a size that is `enough`."""
+
+    rows: Array
+    among: Array
+    degrees: Array
+    depth: int
+    enough: int
+
+
 class PivotScout(Scout):
     """Fix `depth` mutually non-adjacent pivots, and pass messages among the vertices adjacent to none of them.
 
-    Each pivot after the first is one of those with the fewest neighbors in the pool so far.
+    Each pivot after the first is one of those with the fewest neighbors in the pool so far. In a coloring every vertex
+    lacks some neighbors, its classmates, so there it is those with the fewest beside what their degree predicts.
     """
 
     name = "message passing"
@@ -101,6 +113,7 @@ class PivotScout(Scout):
     def __init__(self, peeling: Peeling, task: Task, *, depth: int) -> None:
         super().__init__(peeling, task)
         self._depth, self._share, self._fan_out = depth, 1 - peeling.density, _FAN_OUTS[depth]
+        self._discount = 0 if peeling.strict else self._share
 
     def trip_cost(self, size: int) -> float:
         pool = size * self._share**self._depth
@@ -108,16 +121,13 @@ class PivotScout(Scout):
 
     def explore(self, remainder: Remainder, pivots: Array, tried: int) -> tuple[list[Array], int]:
         enough = surprising_size(remainder.size, self._peeling.density, BEYOND_CHANCE)
-        found, work = self._descend(remainder.rows, remainder.alive, pivots, self._depth, tried, enough)
+        level = _Level(remainder.rows, remainder.alive, remainder.degrees, self._depth, enough)
+        found, work = self._descend(level, pivots, tried)
         return [found], work
 
-    def _descend(
-        self, rows: Array, among: Array, pivots: Array, depth: int, tried: int, enough: int
-    ) -> tuple[Array, int]:
-        """The largest set that holds one of `pivots`, or the first that is large `enough`.
-
-        A pivot that was tried before goes on to its next partners.
-        """
+    def _descend(self, level: _Level, pivots: Array, tried: int) -> tuple[Array, int]:
+        """The largest set that holds one of `pivots`. A pivot that was tried before goes on to its next partners."""
+        rows, among, degrees, depth, enough = level
         pools = non_neighbors(rows, pivots, among)
         if depth == 1:
             sets, work = search_pools(rows, pools, self._budget, enough=enough - 1)
@@ -128,9 +138,10 @@ class PivotScout(Scout):
             inside = bits.members(pool)
             if inside.size and len(largest) < enough and not self._budget.exhausted:
                 inner, everyone = bits.induce(rows, inside), bits.pack(np.ones(inside.size, bool))
-                order = np.argsort(bits.count_within(inner, everyone), kind="stable")
+                inward = bits.count_within(inner, everyone)
+                order = np.argsort(inward - self._discount * degrees[inside], kind="stable")
                 partners = np.roll(order, -tried * self._fan_out)[: self._fan_out]
-                found, spent = self._descend(inner, everyone, partners, depth - 1, 0, enough - 1)
+                found, spent = self._descend(_Level(inner, everyone, inward, depth - 1, enough - 1), partners, 0)
                 largest = max(largest, np.append(inside[found], pivot), key=len)
                 work += spent + 40_000 + inside.size * (30 + inner.shape[1] + rows.shape[1] // 2)
         return largest, work
