@@ -68,9 +68,9 @@ def test_dense_beliefs_reach_below_the_spectral_threshold():
 
 @pytest.mark.parametrize("cliques", [False, True])
 def test_random_graphs_and_meshes_do_not_look_planted(cliques):
-    for graph in (ErdosRenyi(200, 0.3).sample(rng=0).graph, nx.triangular_lattice_graph(20, 30)):
-        found = partition(graph, 2, cliques=cliques, effort=0.01)
-        assert not found.planted and found.stopped_by in ("stalled", "effort")
+    meshes = nx.triangular_lattice_graph(20, 30), nx.grid_2d_graph(30, 30), nx.random_geometric_graph(400, 0.1, seed=0)
+    for graph in (ErdosRenyi(200, 0.3).sample(rng=0).graph, *meshes):
+        assert not partition(graph, 4, cliques=cliques, effort=0.005).planted
 
 
 def test_a_proper_coloring_ends_the_search():

@@ -1,7 +1,6 @@
 """The state of a partition into q classes: the fewest conflicts found, and a proved bound on the least possible."""
 
 import math
-from functools import partial
 
 import numpy as np
 
@@ -18,10 +17,12 @@ from planted.recovery.block_chance import Blocks, judge_blocks
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
 from planted.runtime.tasks import Proposal
-from planted.search.coloring.dsatur import dsatur
 from planted.search.coloring.partitioning import Partitioning
 
-_GAIN = 0.001  # Of the conflicts above the bound. Smaller improvements are kept, but are no reason to go on.
+# Smaller improvements are kept, but are no reason to go on. This is a share of the conflicts above the bound or, if
+# that is less, of those saved beside random classes.
+_GAIN = 0.001
+_NEAR = 5  # A search that ends within so many such gains of the best has done about as well.
 
 
 def _split_into(labels: Array, q: int) -> Array:
@@ -50,24 +51,24 @@ class PartitionState(State):
         The work done at the last improvement that was worth the name.
     blocks : Blocks
         Whether the partition looked planted then.
+    repeats : int
+        How many searches from random labels have since done about as well.
     inferences : int
         How often belief propagation has run to its end.
     coloring : ColoringState or None
         The question whether no conflict is needed at all. There is none for cliques in a sparse graph.
     """
 
-    def __init__(self, given: Graph, q: int, budget: Budget, effort: float, *, cliques: bool) -> None:
+    def __init__(
+        self, given: Graph, q: int, budget: Budget, effort: float, *, cliques: bool, coloring: ColoringState | None
+    ) -> None:
         super().__init__(Complement(given) if cliques else given, budget, effort)
         self.given, self.q, self.cliques = given, q, cliques
         self.problem = Partitioning.of(given, q, cliques=cliques)
         self.conflicts = self._last_gain = math.comb(given.n, 2) + 1
-        self.gained_at, self.blocks, self.inferences = 0.0, Blocks(), 0
+        self.gained_at, self.blocks, self.repeats, self.inferences = 0.0, Blocks(), 0, 0
         self.bound, self.method, self.proof = counting_bound(given.n, self.graph.edge_count, max(1, q)), "counting", {}
-        self.coloring: ColoringState | None = None
-        self._convinced_at = 0.0
-        if not (cliques and given.sparse):
-            view = given.complement() if cliques else given
-            self.coloring = ColoringState(view, budget, effort, goal=q, labels=dsatur(view), found_by="DSATUR")
+        self.coloring, self._convinced_at = coloring, 0.0
 
     @property
     def standing(self) -> dict[str, int]:
@@ -90,6 +91,11 @@ class PartitionState(State):
     def _read(self, fields: Fields) -> Proof:
         return ConflictProof(self.graph, fields, self.q)
 
+    @property
+    def _least_gain(self) -> float:
+        saved = self.graph.edge_count / max(1, self.q) - self.conflicts
+        return _GAIN * min(self.conflicts - self.bound, max(0, saved))
+
     def offer(self, labels: Array, found_by: str) -> int:
         """Keep a partition into at most q classes if it has fewer conflicts. Say if it gained much."""
         labels = _split_into(labels, self.q)
@@ -98,17 +104,21 @@ class PartitionState(State):
         if (conflicts := count_conflicts(self.given, labels, cliques=self.cliques)) >= self.conflicts:
             return 0
         self.labels, self.conflicts, self.found_by = labels, conflicts, found_by
-        if self._last_gain - conflicts < _GAIN * (conflicts - self.bound):
+        if self._last_gain - conflicts < self._least_gain:
             return 0
-        self._last_gain, self.gained_at = conflicts, self.work
+        self._last_gain, self.gained_at, self.repeats = conflicts, self.work, 0
         self.blocks = judge_blocks(self.given, labels, conflicts, self.budget, joined=self.cliques)
         return 1
 
-    def found(self, labels: Array, found_by: str) -> Proposal | float:
-        """What a task yields for its labels: a proposal if they are better, and else only the work of counting."""
-        if count_conflicts(self.given, labels, cliques=self.cliques) >= self.conflicts:
-            return self.problem.pass_work
-        return Proposal(partial(self.offer, labels, found_by), 4 * self.problem.pass_work)
+    def found(self, labels: Array, found_by: str, *, afresh: bool = False) -> Proposal:
+        """The proposal of a search's labels, which it found `afresh` if it did not start from the best ones."""
+        conflicts = count_conflicts(self.given, labels, cliques=self.cliques)
+
+        def apply() -> int:
+            self.repeats += afresh and conflicts <= self.conflicts + _NEAR * self._least_gain
+            return self.offer(labels, found_by) if conflicts < self.conflicts else 0
+
+        return Proposal(apply, self.problem.pass_work * (4 if conflicts < self.conflicts else 1))
 
     def end_inference(self) -> int:
         """Note that belief propagation has run to its end."""

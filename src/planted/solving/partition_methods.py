@@ -29,9 +29,9 @@ from planted.search.coloring.tabu import affordable
 from planted.solving.coloring_methods import SEARCHES, provers
 from planted.solving.shares import always
 
-_FIRST_SWEEPS = 10  # For each class, since a sweep offers a vertex only one of them.
 _LAST_RUN = 0.7  # Of the work left. A run that the end cuts short is lost.
 _HEATS = (0.2, 0.5, 0.35, 0.65)
+_BELIEF_VERTICES = 500  # With fewer, annealing finds whatever is planted, and sooner.
 _TABU_RUN = 14  # The work of the first tabu runs, for each of the n² pairs.
 _TABU_VERTICES = 5000
 _SEARCHED_VERTICES = 64  # Exhaustive search seldom ends on a larger part.
@@ -43,7 +43,7 @@ _LOADING = SECOND / 500
 def _by_annealing(state: PartitionState, task: Task, *, reheating: bool) -> Turns[None]:
     """Ever slower runs: from random labels or, `reheating`, from the best ones and not hot enough to melt them."""
     problem, heats = state.problem, _HEATS if reheating else (1,)
-    sweeps = _FIRST_SWEEPS * min(state.q, state.given.n // state.q)
+    sweeps = problem.first_sweeps
     for attempt in count():
         yield Need(4 * problem.pass_work)
         key, work = task.next_key(), 0.0
@@ -57,14 +57,14 @@ def _by_annealing(state: PartitionState, task: Task, *, reheating: bool) -> Turn
                 work += (step := next(steps))
                 yield step
         except StopIteration as end:
-            yield state.found(end.value, "simulated annealing")
+            yield state.found(end.value, "simulated annealing", afresh=not reheating)
         sweeps = int(sweeps * min(2 ** (1 / len(heats)), max(1 / 2, _LAST_RUN * task.left / work))) + 1
 
 
 def _by_beliefs(state: PartitionState, task: Task) -> Turns[bool]:
     """Belief propagation, with one guess after another at how strong the classes are."""
     problem = state.problem
-    for strength in 2 * strengths(problem.graph, state.q):
+    for strength in 2 * strengths(problem.graph, state.q) if state.given.n >= _BELIEF_VERTICES else ():
         key = task.next_key()
         labels = yield from likeliest_classes(
             problem.graph, state.q, strength, state.budget, key, joined=problem.joined

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from planted.checker.partitions import conflicting_pairs
+from planted.engine.colorings import ColoringState
 from planted.engine.partitions import PartitionState
 from planted.engine.schedule import Schedule
 from planted.formats.claims import labels_for
@@ -23,9 +24,11 @@ from planted.runtime.tasks import finish
 from planted.search.coloring.partitioning import settle
 from planted.solving import efforts
 from planted.solving.partition_methods import few_conflicts, methods
+from planted.solving.problem import greedy_coloring
 
 _LEAST_EFFORT = 2 * SECOND  # Enough for exhaustive search on about 30 vertices.
 _PATIENCE = 1 / 6  # Of the effort: how long a search may gain nothing, or as long as its gains took if that is more.
+_REPEATS = 4  # So many fresh runs, each twice as long as the last, that gain nothing cut that short.
 # Of the work that planted classes took: how long to try for better ones, and how long if every vertex is firm.
 _CONFIRMING, _CONFIRMING_FIRM = 1 / 2, 1 / 16
 
@@ -124,6 +127,15 @@ def _result(state: PartitionState, truth: Array | None, stopped_by: str) -> Part
     )
 
 
+def _state(graph: Graph, q: int, budget: Budget, effort: float, *, cliques: bool) -> PartitionState:
+    work, coloring = effort * max(_LEAST_EFFORT, efforts.searching(graph)), None
+    if not (cliques and graph.sparse):
+        view = graph.complement() if cliques else graph
+        labels, found_by = greedy_coloring(view)
+        coloring = ColoringState(view, budget, work, goal=q, labels=labels, found_by=found_by)
+    return PartitionState(graph, q, budget, work, cliques=cliques, coloring=coloring)
+
+
 def _begin(state: PartitionState, labels: Array, found_by: str, key: int) -> None:
     """Offer the q largest classes of `labels`, with every other vertex put where it fits best."""
     labels = canonical_labels(labels)
@@ -143,9 +155,10 @@ def _search_is_over(state: PartitionState, effort: float) -> str | None:
     confirming = _CONFIRMING_FIRM if state.blocks.firm else _CONFIRMING
     if settled and not few_conflicts(state) and drought >= effort * confirming * state.gained_at:
         return "planted"
-    if not timed and drought >= max(_PATIENCE * state.effort, effort * state.gained_at):
-        return "stalled"
-    return None
+    patience = max(_PATIENCE * state.effort, effort * state.gained_at)
+    if state.repeats >= _REPEATS and not few_conflicts(state):
+        patience = effort * max(_PATIENCE * _LEAST_EFFORT, state.gained_at)
+    return "stalled" if drought >= patience and not timed else None
 
 
 def partition(
@@ -199,8 +212,7 @@ def partition(
     if graph.lists:
         warn(["the graph's lists of colors are ignored: in a partition, any vertex may join any class"])
     with Budget(time_limit=time_limit, workers=workers, progress=progress).interruptible() as budget:
-        work = effort * max(_LEAST_EFFORT, efforts.searching(graph))
-        state = PartitionState(graph, min(q, graph.n), budget, work, cliques=bool(cliques))
+        state = _state(graph, min(q, graph.n), budget, effort, cliques=bool(cliques))
         if start is not None:
             _begin(state, start, "the given start", key)
         if state.coloring:

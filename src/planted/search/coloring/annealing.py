@@ -25,6 +25,10 @@ _MOST_ENTRIES = 1 << 27  # Of the table of counts, which then takes 0.5 GB.
 _COLOR_BITS = 20  # Of a random word, these choose the new color and the others decide on it.
 _LOW_BITS = np.uint64((1 << _COLOR_BITS) - 1)
 _CALL_WORK = 3000
+_CACHED_BYTES, _MOST_SLOWDOWN = 1 << 20, 8  # A larger table is slower by the square root of the ratio, up to this.
+
+FEW_COLORS = 8
+"""With more, a vertex that is to be joined to its class is mostly offered the class of a neighbor."""
 
 
 @kernel
@@ -60,6 +64,10 @@ def _cool(
             word, old = random_word(key, sweep * n + v), labels[v]
             new = np.int64(word & _LOW_BITS) * colors >> _COLOR_BITS
             if lists is not None:
+                if sizes is not None:
+                    first, degree = lists[0][v], lists[0][v + 1] - lists[0][v]
+                    if colors > FEW_COLORS and sweep % FEW_COLORS and degree:
+                        new = labels[lists[1][first + (np.int64(word & _LOW_BITS) * degree >> _COLOR_BITS)]]
                 change = np.int64(counts[v, new] - counts[v, old])
             if bits is not None:
                 change = np.int64(np.int16(counts[new, v] - counts[old, v]))  # Right even if the counts have wrapped.
@@ -112,6 +120,7 @@ class Annealing:
         self.labels, self._colors, self._sizes = labels, colors, None
         self.conflicts = _count(*self._storage, labels, self._counts)
         self._owed = 2.0 * graph.edge_count if listed else graph.n**2 / 32
+        self._slowdown = min(max(1, math.sqrt(self._counts.nbytes / _CACHED_BYTES)), _MOST_SLOWDOWN) if listed else 1
         if joined:
             self._sizes = np.bincount(labels, minlength=colors)
             self.conflicts = int(self._sizes @ (self._sizes - 1)) // 2 - self.conflicts
@@ -123,7 +132,7 @@ class Annealing:
         """
         sweep, odds = 0, np.empty(round(math.log(_RAREST, hottest)) + 2, np.int64)
         while self.conflicts > 0 and sweep < sweeps:
-            yield self._owed + _CALL_WORK
+            yield self._slowdown * self._owed + _CALL_WORK
             self.conflicts, sweep, self._owed = _cool(
                 *self._storage, self._sizes, self.labels, self._counts, self._colors,
                 self.conflicts, sweep, sweeps, hottest, coldest, odds, key,

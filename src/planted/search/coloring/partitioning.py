@@ -12,7 +12,7 @@ from planted.runtime.effort import LONGEST_STEP, Steps
 from planted.runtime.jit import Array, kernel
 from planted.runtime.memory import require_memory
 from planted.runtime.streams import derive, random_below
-from planted.search.coloring.annealing import Annealing
+from planted.search.coloring.annealing import FEW_COLORS, Annealing
 from planted.search.coloring.tabu import empty_tallies, tally
 
 _LISTED_DENSITY = 0.05  # Below it, a move is quicker on neighbor lists than on the bit matrix.
@@ -24,6 +24,7 @@ _CALL_WORK = 5000
 _ABOVE_FREEZING, _LEAST_HOTTEST = 1.3, 0.6
 _COOLING, _LEAST_COLDEST = 8, 0.13
 _STAGES = 4
+_OFFERS = 10  # Of each class to each vertex, in a quick run.
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,12 @@ class Partitioning:
     def listed(self) -> bool:
         """Whether the searches read neighbor lists."""
         return self.graph.sparse or self.graph.density < _LISTED_DENSITY
+
+    @property
+    def first_sweeps(self) -> int:
+        """The length of a quick annealing run. A sweep offers each vertex only one class."""
+        choices = FEW_COLORS if self.joined and self.listed else self.graph.n // self.q
+        return _OFFERS * min(self.q, choices)
 
     @property
     def pass_work(self) -> float:
