@@ -70,7 +70,6 @@ def speed(options):
     def count(shape, n):
         return best(lambda graph: planted.signed_count(graph, shape), n, options.seed)
 
-    row("K2,3; 4-cycle, n = 10,000", "2× at most", f"{count('K2,3', 10_000):.3f} s; {count('4-cycle', 10_000):.3f} s")
     row("5-cycle; 6-cycle, n = 5,000", "", f"{count('5-cycle', 5000):.2f} s; {count('6-cycle', 5000):.2f} s")
     row("K4, n = 1,000", "2 s", f"{count('K4', 1000):.3f} s")
     for n in (1000, 10_000):
@@ -143,6 +142,23 @@ def large(options):
     )
     seconds, gigabytes = timed_process(sys.executable, "-c", script)
     row("Triangles and 4-cycles, n = 50,000, whole process", "40 s, 1 GB", f"{seconds:.1f} s, {gigabytes:.2f} GB")
+
+
+def k23_by_numpy(graph):
+    """Two vertices and three more: the third elementary symmetric sum of n − 2 signs, from their plain sum s."""
+    n, signs = graph.n, 2 * graph.to_numpy().astype(np.float32) - 1
+    np.fill_diagonal(signs, 0)
+    sums = (row[:v].astype(np.int64) for v, row in enumerate(signs @ signs.T))
+    return sum(int(np.sum(s**3 - (3 * (n - 2) - 2) * s)) for s in sums) // 6
+
+
+def k23(options):
+    def seconds(shape):
+        return best(lambda graph: planted.signed_count(graph, shape), 10_000, options.seed)
+
+    row("K2,3; 4-cycle, n = 10,000", "2× at most", f"{seconds('K2,3'):.3f} s; {seconds('4-cycle'):.3f} s")
+    graph = planted.ErdosRenyi(10_000).sample(options.seed).graph
+    row("K2,3, n = 10,000", f"NumPy's {k23_by_numpy(graph):,}", f"{planted.signed_count(graph, 'K2,3'):,}")
 
 
 def exactness(options):
@@ -255,6 +271,7 @@ def leaks(options):
 
 
 if __name__ == "__main__":
-    jobs = [syrk, speed, large, exactness, threshold, scaling, networks, calibration, means, power, public, whitened]
+    jobs = [syrk, speed, k23, large, exactness, threshold, scaling, networks]
+    jobs += [calibration, means, power, public, whitened]
     long_jobs = [avx2, sparse_calibration, tails, leaks]
     run({job.__name__: job for job in jobs} | {job.__name__.upper(): job for job in long_jobs}, __doc__)

@@ -103,18 +103,25 @@ def estimators(options, n=300, trials=60):
         harness.row(f"the estimator's error, {model}, D = 4, {trials} graphs", f"{float(result):.5f}", found)
 
 
+def growth_rate(by_degree):
+    """The r in log Adv² ≈ C·Σ r^m/m, from the last two terms of that series. It converges exactly if r < 1."""
+    steps, terms = np.diff([0, *map(float, by_degree)]), []
+    for m in range(1, len(steps)):
+        terms.append(m * steps[m] - np.dot(terms, steps[m - 1 : 0 : -1]))
+    return terms[-1] / terms[-2]
+
+
 def kesten_stigum(options):
-    """Below c = 16 each degree adds less than the one before, and above it more."""
+    """Just below c = 16 the values level off only far past D = 14, so the growth rate says which way they go."""
     seconds = fresh("advantage_squared(CorrectedColoring(n, 5, p=15 / n), 14)")[0]
     harness.row("`corrected`, q = 5, p = c/n, D = 14", "15 s", f"{seconds:.1f} s")
-    for c in (8, 12, 15, 17, 20, 32):
+    for c in (8, 12, 15, 17, 32):
         values = advantage_squared(make_model("corrected", n=10**6, q=5, p=c / 10**6), 14).by_degree
         shown = ", ".join(f"{float(values[degree]):.4g}" for degree in (8, 10, 12, 14))
-        ratio = float((values[14] - values[13]) / (values[13] - values[12]))
         harness.row(
             f"the same at c = {c}: Adv² at D = 8, 10, 12, 14",
             "levels off" if c < 16 else "grows",
-            f"{shown}; last step × {ratio:.2f}",
+            f"{shown}; growth rate {growth_rate(values):.3f}",
         )
 
 
