@@ -15,6 +15,7 @@ from pathlib import Path
 import harness
 import numpy as np
 
+from planted import find_cliques
 from planted.lowdegree import (
     BoundWeights,
     advantage_bound,
@@ -25,8 +26,6 @@ from planted.lowdegree import (
     symbolic_moment,
 )
 from planted.models import MultipleCliques, PlantedClique, make_model
-from planted.recovery.baselines import amp_set, spectral_set
-from planted.runtime.budget import Budget
 from planted.shapes import as_shape, block_shapes
 
 FRESH = """
@@ -125,17 +124,17 @@ def kesten_stigum(options):
         )
 
 
-def baselines(options, trials=30):
-    for method, limit, ratio in ((amp_set, math.e**-0.5, 1.2), (spectral_set, 1, 1.2)):
+def baselines(options, trials=20, ratio=1.2):
+    for method, limit in (("amp", math.e**-0.5), ("spectral", 1)):
         for n in (10_000, 30_000):
             k, found, seconds = round(ratio * limit * math.sqrt(n)), 0, 0
             for trial in range(trials):
                 sample = PlantedClique(n, k).sample(rng=options.seed + trial)
-                members, took = harness.timed(method, sample.graph.complement(), k, Budget(), 0)
-                found += np.array_equal(members, np.flatnonzero(sample.labels >= 0))
+                result, took = harness.timed(find_cliques, sample.graph, k=k, method=method)
+                found += np.array_equal(result.labels, sample.labels)
                 seconds += took / trials
-            job = f"`{method.__name__.removesuffix('_set')}`, n = {n:,}, k = {k}, {ratio} times its threshold"
-            harness.row(job, "half found" * (method is amp_set), f"{found} of {trials}, {seconds:.2f} s each")
+            job = f"`{method}`, n = {n:,}, k = {k}, {ratio} times its threshold"
+            harness.row(job, "half found" * (method == "amp"), f"{found} of {trials}, {seconds:.2f} s each")
 
 
 def agrees(value, text):
