@@ -1,6 +1,7 @@
 """What a prover may choose about the formula: the order of the vertices, and the cliques that it names."""
 
 import numpy as np
+from numpy.random import Generator
 
 from planted.checker.encoding import Encoding
 from planted.graph import Graph
@@ -10,29 +11,43 @@ from planted.runtime.jit import Array
 from planted.runtime.streams import generator
 
 _STARTS = 16  # Vertices of the largest degrees, from each of which a clique is grown.
+_RIVALS = 4  # The best of so many is good, and yet differs from one call to the next.
+_LEAST_EDGES = 0.6  # Of the first clique's. Much fewer means that the first is special, as the anchors of lists are.
+_MEMBER_WORK = 10_000
 _PLACED_ONE_BY_ONE = 4096  # Each placing scans every vertex.
 _MOST_FREE_VERTICES = 20_000  # The search for cliques holds two bits for each pair of them.
 _MISSES = 3  # At one vertex. Rows, columns and boxes turn up within so many tries, and other graphs waste no more.
 
 
-def rival_cliques(graph: Graph, clique: Array, colors: int, key: int) -> Steps[list[Array]]:
-    """The largest among `clique` and some greedy cliques, any of which may be fixed.
+def _greedy_clique(graph: Graph, degrees: Array, start: int, most: int, chance: Generator) -> Steps[Array]:
+    """A clique of at most `most` vertices, grown from `start` by choices that lean to large degrees."""
+    members, candidates = [start], graph.neighbors(start)
+    while candidates.size and len(members) < most:
+        members.append(int(candidates[(degrees[candidates] * chance.random(candidates.size)).argmax()]))
+        candidates = np.intersect1d(candidates, graph.neighbors(members[-1]), assume_unique=True)
+    yield _MEMBER_WORK * len(members) + 20 * int(degrees[members].sum())
+    return np.array(members, np.int64)
 
-    The first has the most neighbors, and so strikes the most colors from lists. Next come those least like it.
-    """
-    degrees, chance = graph.degrees(), generator(key, "cliques")
-    found = {tuple(sorted(clique.tolist()))}
+
+def first_clique(graph: Graph, clique: Array, colors: int, key: int) -> Steps[Array]:
+    """The largest among `clique` and a few others, and of those the one with most edges, which strikes most colors."""
+    degrees, chance, found = graph.degrees(), generator(key, "cliques"), [clique]
     for v in np.argsort(-degrees, kind="stable")[: _STARTS if colors else 0].tolist():
-        members, candidates = [v], graph.neighbors(v)
-        while candidates.size and len(members) < colors:
-            members.append(int(candidates[(degrees[candidates] * chance.uniform(1, 1.5, candidates.size)).argmax()]))
-            candidates = np.intersect1d(candidates, graph.neighbors(members[-1]), assume_unique=True)
-        found.add(tuple(sorted(members)))
-        yield 10_000 * len(members) + 20 * int(degrees[members].sum())
-    size = max(map(len, found))
-    largest = [np.array(members, np.int64) for members in sorted(found) if len(members) == size]
-    first, *others = sorted(largest, key=lambda members: -degrees[members].sum())
-    return [first, *sorted(others, key=lambda members: np.isin(members, first).sum())]
+        found.append((yield from _greedy_clique(graph, degrees, v, colors, chance)))
+    return max(found, key=lambda members: (len(members), degrees[members].sum()))
+
+
+def rival_clique(graph: Graph, first: Array, key: int, work: float) -> Steps[Array]:
+    """A clique as large as `first` from anywhere in the graph, or `first` itself if `work` finds no good one."""
+    degrees, chance = graph.degrees(), generator(key, "cliques")
+    found: list[Array] = []
+    while work > 0 and len(found) < _RIVALS:
+        members = yield from _greedy_clique(graph, degrees, int(chance.integers(graph.n)), len(first), chance)
+        work -= _MEMBER_WORK * len(members)
+        if len(members) == len(first):
+            found.append(members)
+    best = max(found, key=lambda members: degrees[members].sum(), default=first)
+    return best if degrees[best].sum() >= _LEAST_EDGES * degrees[first].sum() else first
 
 
 def vertex_order(graph: Graph, clique: Array, key: int) -> Steps[Array]:

@@ -12,7 +12,7 @@ import numpy as np
 
 from planted.checker.encoding import MAX_PAIRS
 from planted.refutation.sat.attempts import MAX_CLAUSES, attempt, formulate
-from planted.refutation.sat.layout import rival_cliques
+from planted.refutation.sat.layout import first_clique, rival_clique
 from planted.runtime.effort import SECOND, SHORTEST_STEP, Steps
 from planted.runtime.streams import derive
 from planted.search.coloring.question import Answer, Question
@@ -20,6 +20,7 @@ from planted.search.coloring.question import Answer, Question
 _FIRST_TURN = SECOND // 6  # A few times what it takes to start a process and load a modest formula.
 _CLAUSE_WORK = 1000  # Added to that for each clause: three times its loading, so that it is not loaded in vain.
 _LARGEST_RESTARTED = 1_000_000  # Clauses. A second solver for more would take too much memory.
+_RIVAL_SHARE = 1 / 8  # Of a short turn, at most, goes to finding its clique.
 _GROWTH = 1.3  # Of the long attempt's turns. The short ones keep their length, and so come to cost next to nothing.
 
 
@@ -40,8 +41,8 @@ def _decide(question: Question) -> Steps[Answer]:
         return np.empty(0, np.int64)
     if graph.n * colors > MAX_PAIRS or graph.edge_count > MAX_CLAUSES:
         return None
-    cliques = yield from rival_cliques(graph, np.asarray(question.clique), colors, question.key)
-    formula = yield from formulate(graph, colors, cliques[0], question.key)
+    clique = yield from first_clique(graph, np.asarray(question.clique), colors, question.key)
+    formula = yield from formulate(graph, colors, clique, question.key)
     if formula is None:
         return None
     length = _FIRST_TURN + _CLAUSE_WORK * formula.size if formula.size <= _LARGEST_RESTARTED else math.inf
@@ -51,7 +52,8 @@ def _decide(question: Question) -> Steps[Answer]:
             if ended:
                 break
             key = derive(question.key, turn)
-            if other := (yield from formulate(graph, colors, cliques[turn % len(cliques)], key)):
+            rival = yield from rival_clique(graph, clique, key, _RIVAL_SHARE * length)
+            if other := (yield from formulate(graph, colors, rival, key)):
                 with closing(attempt(other, question.budget, key)) as short:
                     _, answer = yield from _advance(short, length)
             if answer is not None:
