@@ -6,13 +6,14 @@ from numpy.random import Generator
 from planted.checker.encoding import Encoding
 from planted.graph import Graph
 from planted.refutation.integer_sets import as_set
-from planted.runtime.effort import SHORTEST_STEP, Steps
+from planted.runtime.effort import LONGEST_STEP, SHORTEST_STEP, Steps
 from planted.runtime.jit import Array
 from planted.runtime.streams import generator
 
 _STARTS = 16  # Vertices of the largest degrees, from each of which a clique is grown.
 _RIVALS = 4  # The best of so many is good, and yet differs from one call to the next.
 _LEAST_EDGES = 0.6  # Of the first clique's. Much fewer means that the first is special, as the anchors of lists are.
+_EDGE_WORK = 1000  # Spent on rivals before the first attempt: less than loading the edge's clauses takes.
 _MEMBER_WORK = 10_000
 _PLACED_ONE_BY_ONE = 4096  # Each placing scans every vertex.
 _MOST_FREE_VERTICES = 20_000  # The search for cliques holds two bits for each pair of them.
@@ -34,12 +35,14 @@ def first_clique(graph: Graph, clique: Array, colors: int, key: int) -> Steps[Ar
     degrees, chance, found = graph.degrees(), generator(key, "cliques"), [clique]
     for v in np.argsort(-degrees, kind="stable")[: _STARTS if colors else 0].tolist():
         found.append((yield from _greedy_clique(graph, degrees, v, colors, chance)))
-    return max(found, key=lambda members: (len(members), degrees[members].sum()))
+    best = max(found, key=lambda members: (len(members), degrees[members].sum()))
+    rival = yield from rival_clique(graph, best, key, min(LONGEST_STEP, _EDGE_WORK * graph.edge_count))
+    return max(best, rival, key=lambda members: degrees[members].sum())
 
 
 def rival_clique(graph: Graph, first: Array, key: int, work: float) -> Steps[Array]:
     """A clique as large as `first` from anywhere in the graph, or `first` itself if `work` finds no good one."""
-    degrees, chance = graph.degrees(), generator(key, "cliques")
+    degrees, chance = graph.degrees(), generator(key, "rivals")
     found: list[Array] = []
     while work > 0 and len(found) < _RIVALS:
         members = yield from _greedy_clique(graph, degrees, int(chance.integers(graph.n)), len(first), chance)
