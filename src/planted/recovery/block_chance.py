@@ -12,7 +12,7 @@ from planted.recovery.chance import BEYOND_CHANCE
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
 
-_MOST_ENTRIES = 1 << 24
+_MOST_ENTRIES, _MOST_CLASSES = 1 << 24, 512  # Beyond these, judging would take longer than searching.
 _SPREAD = 1.5  # Counts of neighbors fit independent edges if their variance is within this factor of a binomial's.
 _EVEN_DEGREE = 20  # Generators may even out degrees of this size. Below it, even degrees mean a mesh or a lattice.
 _SAMPLED_VERTICES, _STRAY_TRIANGLES = 16, 0.05  # The share of their paths of two edges that chance may close.
@@ -66,7 +66,8 @@ def judge_blocks(graph: Graph, labels: Array, conflicts: int, budget: Budget, *,
     They must be beyond chance. Meshes and social networks beat G(n, p) easily, so the edges must also look independent.
     """
     sizes = np.bincount(labels)
-    if not 1 < len(sizes) <= _MOST_ENTRIES / max(1, graph.n) or not _beyond_chance(graph, sizes, conflicts, joined):
+    most = min(_MOST_CLASSES, _MOST_ENTRIES / max(1, graph.n))
+    if not 1 < len(sizes) <= most or not _beyond_chance(graph, sizes, conflicts, joined):
         return Blocks()
     own = labels[:, None] == np.arange(len(sizes))
     counts = np.rint(adjacency_product(graph, own.astype(np.float32), budget))

@@ -30,6 +30,8 @@ from planted.solving.coloring_methods import SEARCHES, provers
 from planted.solving.shares import always
 
 _LAST_RUN = 0.7  # Of the work left. A run that the end cuts short is lost.
+_SWEEPS_A_PASS = 16  # Where annealing has no room, a pass of greedy moves stands in for this many sweeps.
+_SMOOTHING = 10  # Passes over the borders of regions.
 _HEATS = (0.2, 0.5, 0.35, 0.65)
 _BELIEF_VERTICES = 500  # With fewer, annealing finds whatever is planted, and sooner.
 _TABU_RUN = 14  # The work of the first tabu runs, for each of the n² pairs.
@@ -51,7 +53,7 @@ def _by_annealing(state: PartitionState, task: Task, *, reheating: bool) -> Turn
         if has_room(problem.graph, state.q):
             steps = anneal(problem, start, key, sweeps=sweeps, heat=heats[attempt % len(heats)])
         else:
-            steps = settle(problem, start, key, sideways=True)
+            steps = settle(problem, start, key, passes=1 + sweeps // _SWEEPS_A_PASS, sideways=True)
         try:
             while True:
                 work += (step := next(steps))
@@ -82,7 +84,7 @@ def _by_regions(state: PartitionState, task: Task) -> Turns[None]:
 
     while True:
         labels = yield from regions(state.problem.graph, state.q, state.budget, key := task.next_key())
-        yield state.found((yield from settle(state.problem, labels, key, sideways=True)), "breadth-first regions")
+        yield state.found((yield from settle(state.problem, labels, key, passes=_SMOOTHING, sideways=True)), "breadth-first regions")
 
 
 def _by_breeding(state: PartitionState, task: Task) -> Turns[None]:
@@ -139,7 +141,7 @@ def few_conflicts(state: PartitionState) -> bool:
 
 
 def _beliefs(state: PartitionState) -> float:
-    return 30 if not state.inferences else 0.5 if state.blocks.planted else 6 / state.inferences
+    return 100 if not state.inferences else 0.5 if state.blocks.planted else 6 / state.inferences
 
 
 def _breeding(state: PartitionState) -> float:
@@ -158,7 +160,8 @@ def _coloring(method: Method[ColoringState], state: PartitionState) -> float:
     if few_conflicts(state):
         return method.share(state.coloring) / 2
     hidden = not (state.blocks.planted or state.given.sparse) and state.work >= _LONG_COLORING_WAIT
-    return method.share(state.coloring) / 10 if hidden else 0
+    scout = method in SEARCHES["beam"]  # Only these can find a coloring that annealing is nowhere near.
+    return method.share(state.coloring) * (4 if scout else 0.1) if hidden else 0
 
 
 def _on_coloring(method: Method[Any]) -> Method[PartitionState]:

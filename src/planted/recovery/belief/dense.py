@@ -15,7 +15,7 @@ from planted.counts.products import adjacency_product
 from planted.graph import Graph
 from planted.runtime.blas import blas_threads
 from planted.runtime.budget import Budget
-from planted.runtime.effort import Steps
+from planted.runtime.effort import LONGEST_STEP, Steps
 from planted.runtime.jit import Array
 from planted.runtime.memory import require_memory
 from planted.runtime.streams import generator
@@ -23,6 +23,7 @@ from planted.runtime.streams import generator
 _SEEDED_ROUNDS = 8  # After these the first vertices are set free, since two of them may be classmates.
 _MOST_ROUNDS = 100
 _PROGRESS, _PATIENCE = 1.005, 4  # It ends after so many rounds that each raise the confidence by less than this factor.
+_CERTAIN = 0.97  # Greedy moves then place the last few vertices sooner.
 _BALANCING_STEPS = 4
 _LEAST_FIELD = -30  # Keeps every belief within the normal range of float32.
 _COLUMNS = 16  # Of a product, for each worker.
@@ -30,12 +31,12 @@ _ROUND_WORK, _ENTRY_WORK = 200_000, 15
 
 
 def _product(graph: Graph, block: Array, budget: Budget) -> Steps[Array]:
-    out, step = np.empty_like(block), 2 * _COLUMNS
+    work = graph.edge_count * (4 + min(_COLUMNS, block.shape[1])) if graph.sparse else graph.n**2 / 16
+    out, step = np.empty_like(block), _COLUMNS * max(2, int(2 * LONGEST_STEP / work))
     for first in range(0, block.shape[1], step):
         columns = block[:, first : first + step]
         out[:, first : first + step] = adjacency_product(graph, columns, budget)
-        width = columns.shape[1]
-        yield graph.edge_count * (4 + width) if graph.sparse else graph.n**2 / 16 * math.ceil(width / _COLUMNS)
+        yield work * math.ceil(columns.shape[1] / _COLUMNS)
     return out
 
 
@@ -74,8 +75,8 @@ def dense_beliefs(graph: Graph, q: int, gap: float, budget: Budget, key: int) ->
             echo = before @ (gap * (np.diag(masses) - overlaps))
             beliefs, before = _balanced_beliefs(weight * (heard - echo)), centered
         yield _ROUND_WORK + n * (4 * _ENTRY_WORK + q * (_ENTRY_WORK + q / 30))
-        confidence = float(np.trace(overlaps)) / n - 1 / q if done >= _SEEDED_ROUNDS else 0
+        confidence = (float(np.trace(overlaps)) * q / n - 1) / (q - 1) if done >= _SEEDED_ROUNDS else 0
         best, stalled = (confidence, 0) if confidence >= _PROGRESS * best else (best, stalled + 1)
-        if stalled >= _PATIENCE:
+        if stalled >= _PATIENCE or confidence > _CERTAIN:
             break
     return beliefs
