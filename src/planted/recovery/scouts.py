@@ -92,7 +92,7 @@ class Scout(ABC):
 
 
 class _Level(NamedTuple):
-    """The `rows` that lie `among` a pool, their `degrees` there, the pivots still to fix, and a size that is `enough`."""
+    """The `rows` that lie `among` a pool, their `degrees` there, the pivots to fix, and a size that is `enough`."""
 
     rows: Array
     among: Array
