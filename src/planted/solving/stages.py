@@ -4,11 +4,12 @@ Each stage asks whether so many different colors can keep them, by coloring the 
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from planted.checker.lists import Lists
 from planted.engine.colorings import ColoringState
 from planted.engine.lists import ListState
 from planted.engine.schedule import Method, Schedule
@@ -24,6 +25,9 @@ Methods = list[Method[ColoringState]]
 
 _DESCENT = 3 / 4  # Of the effort, for fewer colors. A stage that fails proves nothing, so the bound needs the rest.
 _ANY_COLORING, _PLAIN_BOUND = 1 / 2, 1 / 2  # Of what is left, where the bound is what is wanted.
+
+# With short lists one choice forces many. Clause learning then completes Latin squares that no local search does.
+_SHORT, _SAT_FAVOR = 2 / 3, 10
 
 
 class _Stage(ColoringState):
@@ -42,6 +46,22 @@ class _Allowance:
 
     budget: Budget
     until: float
+
+
+def _favoring_sat(methods: Methods) -> Methods:
+    """The same methods, with most of the work for clause learning, and a second copy for its heavy tail of times."""
+
+    def favored(method: Method[ColoringState], name: str) -> Method[ColoringState]:
+        return replace(method, name=name, share=lambda stage: _SAT_FAVOR * method.share(stage), copies=name == "sat")
+
+    copies = [favored(method, name) for method in methods if method.name == "sat" for name in ("sat", "second sat")]
+    return copies + [method for method in methods if method.name != "sat"]
+
+
+def _are_short(lists: Lists) -> bool:
+    """Whether the vertices that are not fixed have lost most of the palette, to their lists and to fixed neighbors."""
+    barred = lists.barred[:, lists.fixed < 0]
+    return np.count_nonzero(barred) > _SHORT * barred.size
 
 
 def _offer_plain_cliques(state: ListState) -> None:
@@ -132,7 +152,7 @@ class Stages:
             used = vertices[proof["vertices"]] if "vertices" in proof else vertices
             state.record(colors, stage.bound, stage.method, proof | {"vertices": used.tolist()})
 
-        return self._run(stage, methods, report)
+        return self._run(stage, _favoring_sat(methods) if _are_short(state.lists) else methods, report)
 
     def _decide(self, colors: int, methods: Methods, allowance: _Allowance) -> bool:
         """Find out whether so many different colors can keep the lists."""
