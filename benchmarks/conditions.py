@@ -1,4 +1,4 @@
-"""Lists, fixed colors and balanced classes, with gcol beside each job. Times exclude reading the graph and compiling."""
+"""Lists, fixed colors and balanced classes, with gcol beside each job. Times exclude reading and compiling."""
 
 import multiprocessing
 import random
@@ -14,7 +14,7 @@ import planted
 PEER_SECONDS = 10
 PEER_SEARCH = {"opt_alg": 2, "it_limit": 10**9}  # Tabu search, until it succeeds or is stopped.
 
-# Arto Inkala's puzzle of 2012, and the one with no solution from Peter Norvig's essay.
+# Two well-known puzzles: one that is hard for people, and one that has no solution and is slow to backtrack over.
 HARD = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4.."
 IMPOSSIBLE = ".....5.8....6.1.43..........1.5........1.6...3.......553.....61........4........."
 

@@ -60,7 +60,7 @@ def _check_classes(graph: Graph, solution: StatedSolution, reading: Reading) -> 
 def _hint(graph: Graph, listing: Listing, reading: Reading) -> str:
     """The option under which a refused solution would be valid, if there is one."""
     others = {}
-    if not reading.cliques and graph.n > 2:
+    if not reading.cliques and graph.n > 2 and reading.lists is None:
         others[" (the classes are cliques: check them with --cliques)"] = replace(reading, cliques=True)
     for first in (0, 1) if listing.vertices is not None and not listing.own else ():
         hint = f" (it would be valid if its vertices counted from {first}: if they do, pass --count-from {first})"

@@ -61,7 +61,7 @@ def _favoring_sat(methods: Methods) -> Methods:
 def _are_short(lists: Lists) -> bool:
     """Whether the vertices that are not fixed have lost most of the palette, to their lists and to fixed neighbors."""
     barred = lists.barred[:, lists.fixed < 0]
-    return np.count_nonzero(barred) > _SHORT * barred.size
+    return int(np.count_nonzero(barred)) > _SHORT * barred.size
 
 
 def _offer_plain_cliques(state: ListState) -> None:
