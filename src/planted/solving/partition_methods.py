@@ -84,7 +84,9 @@ def _by_regions(state: PartitionState, task: Task) -> Turns[None]:
 
     while True:
         labels = yield from regions(state.problem.graph, state.q, state.budget, key := task.next_key())
-        yield state.found((yield from settle(state.problem, labels, key, passes=_SMOOTHING, sideways=True)), "breadth-first regions")
+        yield state.found(
+            (yield from settle(state.problem, labels, key, passes=_SMOOTHING, sideways=True)), "breadth-first regions"
+        )
 
 
 def _by_breeding(state: PartitionState, task: Task) -> Turns[None]:
@@ -105,12 +107,16 @@ def _claim(state: PartitionState, vertices: Array, sizes: list[int], least: list
     return state.naming(vertices) | {"sizes": sizes, "least": least}
 
 
+def _still(state: object, name: str, known: Array) -> bool:
+    return getattr(state, name) is known
+
+
 def _by_clique(state: PartitionState, task: Task) -> Turns[None]:
     """A clique of more than q vertices has conflicts of its own. The coloring problem finds it."""
     while coloring := state.coloring:
         size = len(clique := coloring.clique)
         proof = _claim(state, clique, [size], [counting_bound(size, size * (size - 1) // 2, state.q)])
-        yield from while_current(lambda known=clique: coloring.clique is known, state.prove("clique", proof))  # type: ignore[misc]
+        yield from while_current(partial(_still, coloring, "clique", clique), state.prove("clique", proof))
 
 
 def _by_exhaustion(state: PartitionState, task: Task) -> Turns[bool]:
@@ -131,7 +137,7 @@ def _by_exhaustion(state: PartitionState, task: Task) -> Turns[bool]:
         least = np.add.reduceat(vertex_conflicts(graph, alone)[vertices], bounds[:-1]) // 2
         steps = state.prove("exhaustive search", _claim(state, vertices, np.diff(bounds).tolist(), least.tolist()))
         yield 4 * state.problem.pass_work
-        yield from while_current(lambda known=labels: state.labels is known, steps)  # type: ignore[misc]
+        yield from while_current(partial(_still, state, "labels", labels), steps)
     return True
 
 

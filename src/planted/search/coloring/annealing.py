@@ -41,7 +41,7 @@ def _count(lists: tuple | None, bits: tuple | None, labels: Array, counts: Array
             for i in range(lists[0][v], lists[0][v + 1]):
                 counts[lists[1][i], labels[v]] += 1
         if bits is not None:
-            inside += np.uint16(counts[labels[v], v])
+            inside += counts[labels[v], v] & 0xFFFF
             tally(bits[0], v, labels[v], np.int64(1), counts, bits[1])
     return inside
 
@@ -68,7 +68,7 @@ def _cool(
                     first, degree = lists[0][v], lists[0][v + 1] - lists[0][v]
                     if colors > FEW_COLORS and sweep % FEW_COLORS and degree:
                         new = labels[lists[1][first + (np.int64(word & _LOW_BITS) * degree >> _COLOR_BITS)]]
-                change = np.int64(counts[v, new] - counts[v, old])
+                change = counts[v, new] - counts[v, old]
             if bits is not None:
                 change = np.int64(np.int16(counts[new, v] - counts[old, v]))  # Right even if the counts have wrapped.
             if sizes is not None:

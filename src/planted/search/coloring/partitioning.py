@@ -94,7 +94,7 @@ def _move_by_rows(
         base = best = max(old, 0)
         least = 0
         for c in range(sizes.size):
-            change = np.int64(np.int16(counts[c, v] - counts[base, v]))  # Right even if the counts have wrapped.
+            change = int(np.int64(np.int16(counts[c, v] - counts[base, v])))  # Right even if the counts wrap.
             change = sizes[c] - sizes[base] + (old >= 0) - change if joined else change
             if change < least:
                 best, least = c, change
