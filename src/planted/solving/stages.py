@@ -23,8 +23,8 @@ from planted.solving.problem import greedy_coloring
 
 Methods = list[Method[ColoringState]]
 
-_DESCENT = 3 / 4  # Of the effort, for fewer colors. A stage that fails proves nothing, so the bound needs the rest.
-_ANY_COLORING, _PLAIN_BOUND = 1 / 2, 1 / 2  # Of what is left, where the bound is what is wanted.
+_DESCENT = 2 / 3  # Of the effort, for fewer colors. A stage that fails proves nothing, so the bound needs the rest.
+_ANY_COLORING, _PLAIN_BOUND = 1 / 2, 3 / 4  # Of what is left, where the bound is what is wanted.
 
 # With short lists one choice forces many. Clause learning then completes Latin squares that no local search does.
 _SHORT, _SAT_FAVOR = 2 / 3, 10
