@@ -9,6 +9,7 @@ from planted.lowdegree import advantage_squared, quietest_planting, threshold
 from planted.models import make_model
 
 _MODELS = ("coloring", "corrected", "quiet")
+_DUALITY_TICKS = (0, 0.5, 1, 2, 5, 10, 20, 50, 100, 200)
 
 
 def _excess(model: str, n: int, q: int, degree: int) -> float:
@@ -70,14 +71,17 @@ def duality(lab: Lab) -> Section:
         ax.plot(degrees, [each.dual_value for each in found], "ko", fillstyle="none", label="best refuter (10)")
         ax.set_yscale("symlog", linthresh=1)
         ax.set(title=f"n = {n}, q = {q}", xlabel="degree D", ylabel="√(Adv² − 1)", xticks=degrees)
-        ax.legend(loc="lower right", fontsize="small")
         gaps += [each.gap for each in found]
         silent[q] = max(each.degree for each in found if each.refuter is None)
         sides = {"quietest planting": found[-1].value, "best refuter": found[-1].dual_value}
         paper = {"the paper's quiet planting": math.sqrt(_excess("quiet", n, q, degrees[-1]))}
         table.append({"q": q, "D": degrees[-1], "colorable graphs": found[-1].graphs, **sides, **paper})
     for ax in axes:
+        ax.set_yticks(_DUALITY_TICKS, map(str, _DUALITY_TICKS))
         ax.set_ylim(-0.05, 1.2 * ax.dataLim.ymax)
+    axes[0].legend(loc="lower right", fontsize="small")
+    for line in axes[1].lines:  # One legend serves both panels.
+        line.set_label(None)
     return Section(
         name="theorem-2.20",
         title="Theorem 2.20: quiet planting is the only obstacle to refutation",
