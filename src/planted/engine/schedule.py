@@ -142,7 +142,9 @@ class Schedule(Generic[Shared]):
                 cut_short = any(each.share or (each.ended and not each.converged) for each in self._of(needed))
                 return state.limited_by if cut_short else "converged"
             ready = self._grant(awake)
-            state.budget.map(_Runner.take_turn, ready, quick=len(ready) == 1 and ready[0].task.credit < SHORTEST_STEP)
+            longest_first = sorted(ready, key=lambda runner: -runner.task.credit)
+            quick = len(ready) == 1 and ready[0].task.credit < SHORTEST_STEP
+            state.budget.map(_Runner.take_turn, longest_first, quick=quick)
             if finds := sum(runner.settle() for runner in ready):
                 state.improved_at = state.work
                 for runner in self._runners:

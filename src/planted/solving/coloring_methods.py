@@ -36,11 +36,14 @@ _TIGHT = 1.3  # A coloring within this factor of a clique means a structured gra
 _DENSE, _VERY_DENSE = 0.25, 0.375  # Independent sets are then small, and weights rival, then far outdo, the matrices.
 _THIN = 0.08  # Below this density tabu search suits only graphs of up to `_TABU_VERTICES`.
 _TABU_VERTICES = 1500
+_RETRIED_VERTICES = 100_000
 _LARGE_CLASS = 25  # Vertices. Long tenures pay where classes are about this large.
 _PEELED_VERTICES, _PEELED_DENSITY = 100, 0.02  # Below either, peeling finds nothing that a colorer does not.
 _PEELING_PATIENCE = 4  # Peeling gives up after this many default efforts for the vertices left.
 _HEAD_START = 1 / 16  # Of the effort, at most, is peeling's alone.
 _BRANCHED_VERTICES = 80  # Up to here, backtracking usually settles a graph before another method has started.
+_BRANCHED_SPARSE = 300  # Up to here it also outdoes clause learning on sparse random graphs.
+_NARROW_GAP = 2  # Colors between the bounds.
 _PRICED_VERTICES, _PRICED_GAP = 512, 3  # Branch and price closes only a small gap, on a small graph.
 _SAT_PAIRS, _SAT_GAP = 300_000, 6  # Clause learning: vertices times colors, and how far it can get past a clique.
 
@@ -105,6 +108,11 @@ def _weighted(state: ColoringState) -> float:
     return 10 if _tight(state) or _thin(state) else 0.1 if state.core.density > _DENSE else 1
 
 
+def _second_weighted(state: ColoringState) -> float:
+    """A weighted search keeps one thread busy, where the other colorers keep two. A huge graph needs no second try."""
+    return _weighted(state) if state.core.n <= _RETRIED_VERTICES else 0
+
+
 def _breeding(state: ColoringState) -> float:
     return 0.5 if _thin(state) or _extracts(state) else 3 if _tight(state) else 12
 
@@ -137,7 +145,8 @@ def _branch(state: ColoringState) -> float:
         return 20
     if _tight(state) and state.core.n <= _TABU_VERTICES:  # A large clique leaves few choices.
         return 3
-    return 0.5 if state.core.n <= 2 * _BRANCHED_VERTICES else 0
+    in_reach = state.core.n <= _BRANCHED_SPARSE and state.target - state.bound <= _NARROW_GAP
+    return 0 if not in_reach else 5 if state.core.density < _DENSE else 0.5
 
 
 def _sat(state: ColoringState) -> float:
@@ -145,12 +154,16 @@ def _sat(state: ColoringState) -> float:
         return 0
     if state.planted and state.core.sparse:
         return 0  # A large random formula is never refuted, and one step on it can take many seconds.
-    return 0.5 if state.core.density > _VERY_DENSE or state.planted else 8
+    if state.core.density > _VERY_DENSE or state.planted:
+        return 0.5
+    return 10 if _tight(state) or state.target - state.bound <= _NARROW_GAP else 2
 
 
 def _price(state: ColoringState) -> float:
     in_reach = state.core.n <= _PRICED_VERTICES and state.target - state.bound <= _PRICED_GAP
-    return 0 if not in_reach else 12 if state.core.density > _THIN else 1
+    if not in_reach or state.core.density <= _THIN or state.planted:
+        return float(in_reach)
+    return 30 if state.target - state.bound == 1 and not _tight(state) else 12
 
 
 def _weights(state: ColoringState) -> float:
@@ -187,6 +200,7 @@ _SCOUTS: Methods = [
 ]
 _WEIGHTED: Methods = [
     Method("weighted", asking(by_weighted_search, "weighted search", one_fewer), _weighted, copies=True),
+    Method("second weighted", asking(by_weighted_search, "weighted search", the_goal), _second_weighted, copies=True),
 ]
 _TABU: Methods = [
     Method("annealing", asking(by_annealing, "simulated annealing", the_goal), _annealing, copies=True),
@@ -197,7 +211,7 @@ _TABU: Methods = [
 _BELIEFS = Method("bp", tasks.by_beliefs, _beliefs, start=_LOADING)
 _DSATUR = Method("DSATUR", asking(tasks.by_dsatur, "DSATUR", one_fewer), _dsatur)
 _BRANCH = Method("branch", asking(by_branching, "branch", the_bound, exact=True), _branch)
-_SAT = Method("sat", asking(tasks.by_sat, "sat", the_bound, exact=True), _sat, copies=True, start=_LOADING)
+_SAT = Method("sat", asking(tasks.by_sat, "sat", the_bound, exact=True), _sat, start=_LOADING)
 _PRICE = Method("price", asking(tasks.by_price, "price", the_bound, exact=True), _price, start=2 * _LOADING)
 _CONES = Method("cones", tasks.by_cones, lambda state: 0.5 if state.core.density > _DENSE else 5)
 _SAMPLES = Method("class samples", by_class_samples, _class_samples)
@@ -205,7 +219,6 @@ _WEIGHTS = Method("weights", by_weights, _weights, start=_LOADING)
 _SPECTRAL = Method("spectral", colors_by_spectrum, _matrices, start=2 * _LOADING)
 _THETA = Method("theta", partial(colors_by_theta, if_promising=True), _matrices, start=2 * _LOADING)
 
-# Methods that keep one core to themselves stand first, so that those that can spread fill the gaps.
 _PROVERS: Methods = [_ODD_CYCLE, _SAT, _PRICE, _CONES, _THETA, _SPECTRAL, _BRANCH, _SAMPLES, _WEIGHTS]
 
 SEARCHES: dict[str, Methods] = {

@@ -15,6 +15,7 @@ from planted.search.coloring.question import Answer, Question
 _EXPONENT = np.float32(1.2)  # A vertex that was queued t times weighs 1 + t^1.2.
 _NOISE = np.float32(0.15)  # Each color's cost is off by up to this share, which breaks cycles.
 _CACHED_VERTICES = 100_000  # Past about this many, reading a neighbor's color misses the processor's cache.
+_MOVE_WORK = 80  # A move costs as much as scanning so many neighbors, besides its own.
 _HEAD, _QUEUED, _MOVES = range(3)  # What `cursor` holds.
 
 
@@ -53,7 +54,7 @@ def _advance(
                 times[u] += 1
                 queue[head + queued if head + queued < n else head + queued - n] = u
                 queued += one
-        scanned += int(np.int64(last - first)) + 30 + colors // 2
+        scanned += int(np.int64(last - first)) + _MOVE_WORK + colors // 2
     cursor[_HEAD], cursor[_QUEUED], cursor[_MOVES] = head, queued, moves
     return scanned
 
@@ -72,7 +73,7 @@ def by_weighted_search(question: Question, firmness: Array | None = None) -> Ste
     queue = np.empty(graph.n, np.int32)
     queue[: len(waiting)] = waiting
     cursor, costs = np.array([0, len(waiting), 0]), np.empty(colors + 1, np.float32)
-    neighbor_work = 0.8 if graph.n < _CACHED_VERTICES else 4
+    neighbor_work = 1 if graph.n < _CACHED_VERTICES else 2.5
     step, spent = SHORTEST_STEP, 0.0
     while cursor[_QUEUED]:
         allowed = int(step / neighbor_work)
