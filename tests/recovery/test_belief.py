@@ -76,12 +76,13 @@ def test_the_result_and_the_work_do_not_depend_on_the_workers():
 def test_beliefs_that_freeze_are_started_again(q, monkeypatch):
     graph, starts = planting(5000, 5, 22).graph, []
 
-    def first_on_noise(graph, *arguments):
-        starts.append(graph if starts else ErdosRenyi(5000, 22 / 5000).sample(0).graph)
-        return settled_messages(starts[-1], *arguments)
+    def first_on_noise(graph, colors, *arguments):
+        heard = graph if starts else ErdosRenyi(5000, 22 / 5000).sample(0).graph
+        starts.append(colors)
+        return settled_messages(heard, colors, *arguments)
 
     monkeypatch.setattr("planted.recovery.belief.coloring.settled_messages", first_on_noise)
-    assert is_proper(graph, finish(belief_coloring(graph, q, ONE, 0))[0]) and len(starts) == 2
+    assert is_proper(graph, finish(belief_coloring(graph, q, ONE, 0))[0]) and starts.count(5) == 2
 
 
 def test_the_order_of_the_vertices_does_not_matter():

@@ -82,11 +82,16 @@ def partial_belief_coloring(graph: Graph, q: int | None, budget: Budget, key: in
     counts = [q] if q is not None else list((yield from color_counts(graph, budget, key)))
     labels = None
     for start in range(_STARTS):
+        frozen = []
         for colors in counts:
-            labels = yield from _with_colors(graph, colors, budget, derive(key, "beliefs", colors, start))
-            if labels is not None and labels.min() >= 0:
-                return labels
-        if labels is None or not _froze(labels):
+            found = yield from _with_colors(graph, colors, budget, derive(key, "beliefs", colors, start))
+            if found is None:
+                continue
+            if found.min() >= 0:
+                return found
+            labels = found if labels is None or np.sum(found < 0) < np.sum(labels < 0) else labels
+            frozen += [colors] * _froze(found)
+        if not (counts := frozen):
             break
         if start == 0 and q is not None and q not in (yield from color_counts(graph, budget, key)):
             break  # Beliefs also freeze where nothing is planted.
