@@ -52,7 +52,7 @@ def _favoring_sat(methods: Methods) -> Methods:
     """The same methods, with most of the work for clause learning, and a second copy for its heavy tail of times."""
 
     def favored(method: Method[ColoringState], name: str) -> Method[ColoringState]:
-        return replace(method, name=name, share=lambda stage: _SAT_FAVOR * method.share(stage), copies=name == "sat")
+        return replace(method, name=name, share=lambda stage: _SAT_FAVOR * method.share(stage))
 
     copies = [favored(method, name) for method in methods if method.name == "sat" for name in ("sat", "second sat")]
     return copies + [method for method in methods if method.name != "sat"]
