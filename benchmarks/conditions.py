@@ -2,6 +2,7 @@
 
 import multiprocessing
 import random
+import time
 import warnings
 from collections import Counter
 
@@ -12,7 +13,7 @@ from harness import row, run, timed
 import planted
 
 PEER_SECONDS = 5
-PEER_SEARCH = {"opt_alg": 2, "it_limit": 10**9}  # Tabu search, until it succeeds or is stopped.
+PEER_METHODS = {1: "backtracking", 2: "tabu search"}
 
 # Two well-known puzzles: one that is hard for people, and one that has no solution and is slow to backtrack over.
 HARD = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4.."
@@ -30,10 +31,11 @@ def _call_gcol(answers, function, arguments, options):
 
     random.seed(0)
     answers.send("started")
+    start = time.perf_counter()
     try:
         answers.send(timed(getattr(gcol, function), *arguments, **options))
-    except ValueError as error:
-        answers.send((None, str(error)))
+    except (ValueError, RecursionError) as error:
+        answers.send((None, f"{str(error)!r} after {time.perf_counter() - start:.2f} s"))
 
 
 def peer(function, describe, *arguments, **options):
@@ -47,7 +49,14 @@ def peer(function, describe, *arguments, **options):
     process.kill()
     process.join()
     outcome = seconds if coloring is None else f"{describe(list(coloring.values()))} in {seconds:.2f} s"
-    row(f"peer: gcol `{function}`" + (", tabu search" if options.get("opt_alg") == 2 else ""), "", outcome)
+    row(f"peer: gcol `{function}`, {PEER_METHODS[options['opt_alg']]}", "", outcome)
+
+
+def list_peers(graph, lists, colors):
+    """gcol wants a list for every vertex, and colors from 0."""
+    allowed = {v: [color - 1 for color in lists.get(v, range(1, colors + 1))] for v in graph}
+    for method in PEER_METHODS:
+        peer("node_list_coloring", colors_of, graph, allowed, opt_alg=method, it_limit=10**9)
 
 
 def colors_of(labels):
@@ -100,8 +109,7 @@ def quasigroup(options, name, seconds):
         return
     order = round(graph.n**0.5)
     list_row(name, f"{order} colors in {seconds} s", graph, lists, options, time_limit=max(seconds, 20))
-    allowed = {v: [color - 1 for color in lists.get(v, range(1, order + 1))] for v in range(graph.n)}
-    peer("node_list_coloring", colors_of, as_networkx(graph), allowed, **PEER_SEARCH)
+    list_peers(as_networkx(graph), lists, order)
 
 
 def quasigroups(options):
@@ -117,8 +125,7 @@ def sudokus(options):
         ("a Sudoku with no solution", "refuted in 1 s", IMPOSSIBLE),
     ):
         list_row(job, target, graph, lists := sudoku_lists(puzzle), options)
-        allowed = {cell: [digit - 1 for digit in digits] for cell, digits in lists.items()}
-        peer("node_list_coloring", colors_of, graph, allowed, **PEER_SEARCH)
+        list_peers(graph, lists, 9)
 
 
 def balance_row(job, target, graph, q, options):
