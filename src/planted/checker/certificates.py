@@ -94,7 +94,7 @@ def _read_with_lists(lists: Lists | None, fields: Fields, version: int) -> tuple
     if "colors" not in stated:
         proof = read_proof(lists.graph, fields.part("proof"), upper=False)
         return proof, proof.bound, False
-    colors = stated.integer("colors", 0, max(lists.graph.n, len(lists.palette)))
+    colors = stated.integer("colors", 0, lists.most_colors)
     proof = read_proof(lists.anchored(colors).renamed(lists.anchored_names(colors)), fields.part("proof"), upper=False)
     return proof, lists.bound(colors, proof.vertices, proof.bound), True
 

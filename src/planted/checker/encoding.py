@@ -24,6 +24,8 @@ SHORT_LIST = 32
 """A vertex with at most this many colors left is said to have only one. Those clauses grow with its square."""
 
 _BLOCK = 1 << 17  # Pairs of a color and an edge or vertex in one block: about a millisecond.
+_FIXED_AT_ONCE = 1 << 12  # About a hundredth of a second. With one color, the first round fixes every vertex.
+_BYTES_PER_VERTEX = 150  # Mostly its entry in `fixed`.
 _ROUND_WORK, _FIXED_WORK, _STRIKE_WORK = 10_000, 1500, 10
 
 
@@ -43,7 +45,7 @@ class Encoding:
     def __init__(self, graph: Graph, colors: int) -> None:
         if graph.n * colors > MAX_PAIRS:
             raise ValueError(f"vertices times colors must be at most {MAX_PAIRS:,}, got {graph.n * colors:,}")
-        require_memory(16 * graph.n * colors + 80 * graph.edge_count, "the formula")
+        require_memory((_BYTES_PER_VERTEX + 16 * colors) * graph.n + 80 * graph.edge_count, "the formula")
         self.n, self.colors = graph.n, colors
         self.starts, self.neighbors = graph.neighbor_lists()
         self.lists = np.arange(colors) <= np.arange(graph.n)[:, None]
@@ -51,20 +53,29 @@ class Encoding:
 
     def strike(self) -> Steps[None]:
         """In rounds, take the color of each vertex that has come down to one from the lists of its neighbors."""
-        lists, starts = self.lists, self.starts
+        lists = self.lists
         fixed = np.flatnonzero(lists.sum(axis=1) == 1)
         while fixed.size:
-            shortened = []
-            self.fixed += zip(fixed.tolist(), lists[fixed].argmax(axis=1).tolist(), strict=True)
-            for v, color in self.fixed[-fixed.size :]:
-                nearby = self.neighbors[starts[v] : starts[v + 1]]
-                shortened.append(nearby[lists[nearby, color]])
-                lists[shortened[-1], color] = False
+            colors, shortened = lists[fixed].argmax(axis=1), []
+            for start in range(0, fixed.size, _FIXED_AT_ONCE):
+                some = slice(start, start + _FIXED_AT_ONCE)
+                shortened.append(self._fix(fixed[some], colors[some]))
+                degrees = self.starts[fixed[some] + 1] - self.starts[fixed[some]]
+                yield _FIXED_WORK * degrees.size + _STRIKE_WORK * int(degrees.sum())
             touched = np.unique(np.concatenate(shortened))
-            work = _FIXED_WORK * fixed.size + _STRIKE_WORK * int((starts[fixed + 1] - starts[fixed]).sum())
             fixed = touched[lists[touched].sum(axis=1) == 1]
-            yield _ROUND_WORK + work + touched.size * self.colors
+            yield _ROUND_WORK + touched.size * self.colors
         self.variables = lists.cumsum(dtype=np.int32).reshape(lists.shape) * lists
+
+    def _fix(self, vertices: Array, colors: Array) -> Array:
+        """Strike the color of each vertex from its neighbors' lists. Return the neighbors that lost one."""
+        shortened = []
+        for v, color in zip(vertices.tolist(), colors.tolist(), strict=True):
+            self.fixed.append((v, color))
+            nearby = self.neighbors[self.starts[v] : self.starts[v + 1]]
+            shortened.append(nearby[self.lists[nearby, color]])
+            self.lists[shortened[-1], color] = False
+        return np.concatenate(shortened)
 
     def clause_blocks(self, ordered: int, cliques: Sequence[Array]) -> Iterator[Array]:
         """All the clauses in order, as the rows of some arrays. A literal is a variable or its negative; 0 is none.

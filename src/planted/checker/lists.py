@@ -16,6 +16,7 @@ Without the vertices that have no list, and without blockers, the anchors' color
 
 import hashlib
 import json
+import math
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -97,6 +98,15 @@ class Lists:
         for v in np.flatnonzero(self.fixed >= 0).tolist():
             barred[self.fixed[v], self.graph.neighbors(v)] = True
         return barred
+
+    @property
+    def most_colors(self) -> int:
+        """The largest k that a certificate may state. No proof needs more, and more anchors take their square in bytes.
+
+        Lists that can be kept at all can be kept with P + χ colors, and a graph has at least χ(χ − 1)/2 edges.
+        """
+        size = len(self.palette)
+        return min(max(self.graph.n, size), size + math.isqrt(2 * self.graph.edge_count))
 
     def anchored(self, colors: int) -> Graph:
         """The graph that can be colored with max(`colors`, P) colors just if `colors` colors can keep the lists.

@@ -15,6 +15,8 @@ import numpy as np
 from planted.checker.fields import Fields
 from planted.checker.proofs.base import Proof
 from planted.checker.verdict import Outcome
+from planted.graph import Graph
+from planted.graph.complements import Complement
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
 from planted.runtime.memory import require_memory
@@ -53,6 +55,23 @@ def tower_edges(layers: Sequence[int]) -> Array:
     return edges
 
 
+def _are_edges(graph: Graph, pairs: Array) -> Array:
+    """Whether each of the `pairs` is an edge. The cost does not depend on how many other edges there are."""
+    u, v = pairs.T
+    if isinstance(graph, Complement):
+        return (u != v) & ~_are_edges(graph.original, pairs)
+    if not graph.sparse:
+        return (graph.rows[u, v >> 6] >> (v & 63).astype(np.uint64) & np.uint64(1)).astype(bool)
+    starts, ends = graph.neighbor_lists()
+    at, stop, found = starts[u], starts[u + 1], np.zeros(len(pairs), bool)
+    while (searching := np.flatnonzero(at < stop)).size:  # A binary search in all the lists at once.
+        middle = (at[searching] + stop[searching]) // 2
+        found[searching] |= ends[middle] == v[searching]
+        later = ends[middle] < v[searching]
+        at[searching[later]], stop[searching[~later]] = middle[later] + 1, middle[~later]
+    return found
+
+
 class Cones(Proof):
     """The graph needs as many colors as a tower of cones that maps into it."""
 
@@ -67,12 +86,9 @@ class Cones(Proof):
 
     def check(self, budget: Budget, *, work_limit: float = math.inf, announce: bool = False) -> Outcome:
         require_memory(48 * tower_size(self.layers)[1], "the tower")
-        used, images = np.unique(self.vertices[self.images], return_inverse=True)
-        present = self.whole.subgraph(used).edges().astype(np.int64) @ [used.size, 1]  # In increasing order.
-        edges = tower_edges(self.layers)
-        work = _EDGE_WORK * (len(edges) + present.size)
+        images, edges = self.vertices[self.images], tower_edges(self.layers)
+        work = _EDGE_WORK * len(edges)
         for start in range(0, len(edges), _EDGES_PER_PIECE):
-            needed = np.sort(images[edges[start : start + _EDGES_PER_PIECE]], axis=1) @ [used.size, 1]
-            if budget.exhausted or (present.searchsorted(needed) == present.searchsorted(needed, "right")).any():
+            if budget.exhausted or not _are_edges(self.whole, images[edges[start : start + _EDGES_PER_PIECE]]).all():
                 return Outcome(False, [], work)
         return Outcome(True, [], work)

@@ -25,7 +25,7 @@ MAX_DEPTH = 2000
 MAX_CLIQUES = 2000
 LEAF = -1
 
-_NODE_WORK, _SET_WORK = 40_000, 25
+_NODE_WORK, _SET_WORK, _PAIR_WORK = 40_000, 25, 4
 
 
 class Price(PausableSearch):
@@ -63,8 +63,10 @@ class Price(PausableSearch):
     def _cases(self) -> Steps[Outcome]:
         graph = self._subgraph()
         adjacency = graph.to_numpy()
-        if any(adjacency[np.ix_(clique, clique)].sum() < self.colors * (self.colors - 1) for clique in self.cliques):
-            raise ValueError('an entry of "cliques" is not a clique')
+        for clique in self.cliques:
+            if adjacency[np.ix_(clique, clique)].sum() < self.colors * (self.colors - 1):
+                raise ValueError('an entry of "cliques" is not a clique')
+            yield _PAIR_WORK * self.colors**2
         if (sets := (yield from self._listed(graph))) is None:
             return Outcome(False)
         # A case is a list; labels that are equal on merged vertices; and the sets and branchings on the path to it.
