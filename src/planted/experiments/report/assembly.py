@@ -81,7 +81,8 @@ def reproduce(
         raise ValueError("a report is either full or quick, not both")
     start, steps, budget = time.monotonic(), _steps(), Budget(workers=workers, progress=progress)
     lab = Lab("full" if full else "quick" if quick else "default", as_key(rng), Budget(workers=workers))
-    run, sections = f"{lab.scale} size" + f", seed {rng}" * isinstance(rng, int), []
+    run = f"{lab.scale} size, seed {rng}" if isinstance(rng, int) else f"{lab.scale} size"
+    sections: list[Section] = []
     try:
         with trial_conditions():
             for done, (stage, step) in enumerate(steps.items()):

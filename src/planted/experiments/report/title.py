@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from functools import partial
 from itertools import product
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import brentq
@@ -15,7 +15,7 @@ from planted.experiments.plots import log_axis
 from planted.experiments.report.lab import Lab, Section, finish, listed, new_figure
 from planted.graph import Graph
 from planted.lowdegree import mmse, mmse_bound
-from planted.models import Model, MultipleCliques, PlantedClique
+from planted.models import MultipleCliques, PlantedClique
 from planted.recovery.baselines import amp_set, spectral_set
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
@@ -44,7 +44,7 @@ _METHODS = {
 }
 
 
-def _model(problem: str, n: int, k: float) -> Model:
+def _model(problem: str, n: int, k: float) -> PlantedClique | MultipleCliques:
     """A coloring is taken as its complement, cliques that cover the graph, with classes of mean size `k`."""
     return PlantedClique(n, round(k)) if problem == "clique" else MultipleCliques(n, round(n / k))
 
@@ -84,7 +84,7 @@ def _draw_errors(ax: "Axes", degrees: list[int], points: int) -> None:
     root, shown = math.sqrt(_EXACT_N), degrees[::-1][: len(_DASHES)]
     for problem, color in _COLORS.items():
         models = [_model(problem, _EXACT_N, k) for k in np.geomspace(root / 4, 40 * root, points)]
-        sizes = np.array([getattr(model, "k", None) or model.n / getattr(model, "q", 1) for model in models])
+        sizes = np.array([model.k if isinstance(model, PlantedClique) else model.n / model.q for model in models])
         errors = 1 - np.array([mmse(model, degrees[-1]).shares_by_degree for model in models], float)
         for degree, dashes in zip(shown, _DASHES, strict=False):
             ax.plot(sizes / root, errors[:, degree], dashes, color=color)
@@ -111,7 +111,7 @@ def _draw_method(ax: "Axes", title: str, threshold: float, curves: dict[str, dic
     for problem, color in _COLORS.items():
         for (n, curve), dashes, marker in zip(reversed(curves[problem].items()), _DASHES, "os^", strict=False):
             bars = np.abs([curve.y - curve.low, curve.high - curve.y])
-            style = {"linestyle": dashes, "marker": marker, "markersize": 4}
+            style: dict[str, Any] = {"linestyle": dashes, "marker": marker, "markersize": 4}
             ax.errorbar(curve.x / math.sqrt(n), curve.y, bars, color=color, elinewidth=0.6, capsize=2, **style)
             if problem == "clique":
                 ax.plot([], [], color="black", label=f"n = {n:,}", **style)
