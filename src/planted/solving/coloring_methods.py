@@ -24,7 +24,7 @@ from planted.runtime.effort import SECOND, default_effort
 from planted.search.coloring.annealing import by_annealing
 from planted.search.coloring.memetic import by_breeding, by_long_tenures
 from planted.search.coloring.repair import by_repair
-from planted.search.coloring.weighted import by_weighted_search
+from planted.search.coloring.weighted import by_weighted_restarts, by_weighted_search
 from planted.solving import coloring_tasks as tasks
 from planted.solving.shares import FIRST, always, beams_reach, leaks_show, scout_share
 
@@ -43,6 +43,7 @@ _PEELING_PATIENCE = 4  # Peeling gives up after this many default efforts for th
 _HEAD_START = 1 / 16  # Of the effort, at most, is peeling's alone.
 _BRANCHED_VERTICES = 80  # Up to here, backtracking usually settles a graph before another method has started.
 _BRANCHED_SPARSE = 300  # Up to here it also outdoes clause learning on sparse random graphs.
+_BRANCHED_PAIRS, _BRANCHED_PAIRS_PER_EDGE = 10**8, 64  # Its matrices may take 25 MB, or twice what the graph does.
 _NARROW_GAP = 2  # Colors between the bounds.
 _PRICED_VERTICES, _PRICED_GAP = 512, 3  # Branch and price closes only a small gap, on a small graph.
 _SAT_PAIRS, _SAT_GAP = 300_000, 6  # Clause learning: vertices times colors, and how far it can get past a clique.
@@ -108,7 +109,7 @@ def _weighted(state: ColoringState) -> float:
     return 10 if _tight(state) or _thin(state) else 0.1 if state.core.density > _DENSE else 1
 
 
-def _second_weighted(state: ColoringState) -> float:
+def _restarts(state: ColoringState) -> float:
     """A weighted search keeps one thread busy, where the other colorers keep two. A huge graph needs no second try."""
     return _weighted(state) if state.core.n <= _RETRIED_VERTICES else 0
 
@@ -143,8 +144,9 @@ def _clique_search(state: ColoringState) -> float:
 def _branch(state: ColoringState) -> float:
     if state.core.n <= _BRANCHED_VERTICES:
         return 20
-    if _tight(state) and state.core.n <= _TABU_VERTICES:  # A large clique leaves few choices.
-        return 3
+    if _tight(state) and state.core.n**2 <= max(_BRANCHED_PAIRS, _BRANCHED_PAIRS_PER_EDGE * state.graph.edge_count):
+        # Around hubs and a large clique it stays among a few vertices.
+        return 2 if state.even or state.core.density > _DENSE else 10
     in_reach = state.core.n <= _BRANCHED_SPARSE and state.target - state.bound <= _NARROW_GAP
     return 0 if not in_reach else 5 if state.core.density < _DENSE else 0.5
 
@@ -167,7 +169,7 @@ def _price(state: ColoringState) -> float:
 
 
 def _weights(state: ColoringState) -> float:
-    return 0.5 if state.core.density < _DENSE else 2 if _tight(state) else 10
+    return 0.5 if state.core.density < _DENSE else 2 if _tight(state) else 25
 
 
 def _class_samples(state: ColoringState) -> float:
@@ -200,7 +202,7 @@ _SCOUTS: Methods = [
 ]
 _WEIGHTED: Methods = [
     Method("weighted", asking(by_weighted_search, "weighted search", one_fewer), _weighted, copies=True),
-    Method("second weighted", asking(by_weighted_search, "weighted search", the_goal), _second_weighted, copies=True),
+    Method("weighted restarts", asking(by_weighted_restarts, "weighted search", the_goal), _restarts, copies=True),
 ]
 _TABU: Methods = [
     Method("annealing", asking(by_annealing, "simulated annealing", the_goal), _annealing, copies=True),

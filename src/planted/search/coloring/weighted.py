@@ -5,17 +5,21 @@ neighbors weigh least, and sends those to the queue. A vertex gains weight each 
 come to stay put. A step scans one neighbor list and needs no table, which suits sparse and structured graphs.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from planted.runtime.effort import LONGEST_STEP, SHORTEST_STEP, Steps
 from planted.runtime.jit import Array, kernel
-from planted.runtime.streams import random_word
+from planted.runtime.streams import derive, random_word
+from planted.runtime.tasks import Turns, within
 from planted.search.coloring.question import Answer, Question
 
 _EXPONENT = np.float32(1.2)  # A vertex that was queued t times weighs 1 + t^1.2.
 _NOISE = np.float32(0.15)  # Each color's cost is off by up to this share, which breaks cycles.
 _CACHED_VERTICES = 100_000  # Past about this many, reading a neighbor's color misses the processor's cache.
 _MOVE_WORK = 80  # A move costs as much as scanning so many neighbors, besides its own.
+_FIRST_RUN, _RUN_GROWTH = 200, 1.2  # With restarts: the work for each edge, and its growth from run to run.
 _HEAD, _QUEUED, _MOVES = range(3)  # What `cursor` holds.
 
 
@@ -85,3 +89,12 @@ def by_weighted_search(question: Question, firmness: Array | None = None) -> Ste
         spent += work
         step = min(max(SHORTEST_STEP, int(spent / 32)), LONGEST_STEP // 4)
     return labels.astype(np.int64)
+
+
+def by_weighted_restarts(question: Question) -> Turns[Answer]:
+    """The same in ever longer runs from the start. On real networks a run tends to end early or not at all."""
+    found, work = None, float(_FIRST_RUN * question.graph.edge_count + SHORTEST_STEP)
+    while found is None:
+        found = yield from within(work, by_weighted_search(replace(question, key=derive(question.key, int(work)))))
+        work *= _RUN_GROWTH
+    return found
