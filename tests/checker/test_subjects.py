@@ -17,7 +17,7 @@ from planted.graph import Graph, as_graph
 from planted.graph.complements import Complement
 from planted.runtime.budget import Budget
 
-# One of each kind and quantity, as release 0.1.0 wrote them.
+# Each kind and quantity, with lists and with single integers for them, as release 0.1.0 wrote them.
 VERSION_1 = [json.loads(line) for line in Path(__file__).with_name("version1.jsonl").read_text().splitlines()]
 
 
