@@ -114,7 +114,7 @@ class _Lane:
 
     def advance(self, work: float) -> float:
         """Search for about `work`, and return the work done."""
-        step_work = 20 + len(self._rows) // 8
+        step_work = 30 + len(self._rows) // 4
         steps = math.ceil(work / step_work)
         return step_work * (steps - _advance(self._rows, self._ranks, *self._sets, self._levels, self._cursor, steps))
 

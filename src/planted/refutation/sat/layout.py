@@ -17,6 +17,7 @@ _EDGE_WORK = 1000  # Spent on rivals before the first attempt: less than loading
 _MEMBER_WORK = 10_000
 _PLACED_ONE_BY_ONE = 4096  # Each placing scans every vertex.
 _MOST_FREE_VERTICES = 20_000  # The search for cliques holds two bits for each pair of them.
+_SHORT_LISTS = 2 / 3  # Of the other vertices, joined to a member of the clique on average.
 _MISSES = 3  # At one vertex. Rows, columns and boxes turn up within so many tries, and other graphs waste no more.
 
 
@@ -61,6 +62,10 @@ def vertex_order(graph: Graph, clique: Array, key: int) -> Steps[Array]:
     scores = (graph.degrees() + generator(key, "ties").random(graph.n)) / (graph.n + 1)
     starts, neighbors = graph.neighbor_lists()
     order, work = [], 30.0 * neighbors.size
+    others = graph.n - len(clique)
+    if graph.degrees()[clique].sum() > len(clique) * (len(clique) + _SHORT_LISTS * others):
+        # The clique stands for short lists. The solver starts from the back, so the busiest vertices go there.
+        scores = generator(key, "ties").random(graph.n) / 2 - graph.degrees()
     for place in range(max(len(clique), min(graph.n, _PLACED_ONE_BY_ONE))):
         v = int(clique[place] if place < len(clique) else scores.argmax())
         order.append(v)
