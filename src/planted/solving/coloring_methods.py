@@ -154,7 +154,7 @@ def _branch(state: ColoringState) -> float:
 def _sat(state: ColoringState) -> float:
     if state.core.n * state.bound > _SAT_PAIRS or state.bound > len(state.clique) + _SAT_GAP:
         return 0
-    if state.planted and state.core.sparse:
+    if state.core.sparse and (state.planted or (state.even and not _tight(state))):
         return 0  # A large random formula is never refuted, and one step on it can take many seconds.
     if state.core.density > _VERY_DENSE or state.planted:
         return 0.5

@@ -87,7 +87,7 @@ class _Request:
                     state.take_largest()
             schedule.retire(SEARCHES)
             if classes or reason != "effort":
-                state.allow(effort * efforts.closing(state.graph, "planted"))
+                state.allow(effort * efforts.closing(state.graph, "finished"))
                 schedule.run(lambda: "optimal" if state.proved else None)
         return state.budget.stopped_by or ("finished" if reason in ("taken", "converged") else reason)
 

@@ -17,7 +17,7 @@ from planted.search.coloring.question import Answer, Question
 
 _EXPONENT = np.float32(1.2)  # A vertex that was queued t times weighs 1 + t^1.2.
 _NOISE = np.float32(0.15)  # Each color's cost is off by up to this share, which breaks cycles.
-_CACHED_VERTICES = 100_000  # Past about this many, reading a neighbor's color misses the processor's cache.
+_CACHED_VERTICES, _UNCACHED = 50_000, 2.5  # With more vertices, a step costs up to so many times as much.
 _MOVE_WORK = 80  # A move costs as much as scanning so many neighbors, besides its own.
 _FIRST_RUN, _RUN_GROWTH = 200, 1.2  # With restarts: the work for each edge, and its growth from run to run.
 _HEAD, _QUEUED, _MOVES = range(3)  # What `cursor` holds.
@@ -77,7 +77,7 @@ def by_weighted_search(question: Question, firmness: Array | None = None) -> Ste
     queue = np.empty(graph.n, np.int32)
     queue[: len(waiting)] = waiting
     cursor, costs = np.array([0, len(waiting), 0]), np.empty(colors + 1, np.float32)
-    neighbor_work = 1 if graph.n < _CACHED_VERTICES else 2.5
+    neighbor_work = min(_UNCACHED, 1 + graph.n / _CACHED_VERTICES)
     step, spent = SHORTEST_STEP, 0.0
     while cursor[_QUEUED]:
         allowed = int(step / neighbor_work)
