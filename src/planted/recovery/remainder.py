@@ -26,7 +26,7 @@ def refined(rows: Array, among: Array, members: Array, density: float, budget: B
     while True:
         telling = members[: math.ceil(_TELLING_NEIGHBORS / max(density, 1 / len(rows)))]
         conflicts = bits.column_sums(rows, telling)[among].clip(max=255).astype(np.uint8)
-        wanted = max(2 * len(members) + 16, min(np.count_nonzero(conflicts == 0), 16 * len(members))) + len(members)
+        wanted = max(2 * len(members) + 16, min(int(np.sum(conflicts == 0)), 16 * len(members))) + len(members)
         nearest = among[np.argsort(conflicts, kind="stable")[:wanted]]
         found, spent = search_pools(rows, bits.as_row(nearest, len(rows))[None], budget)
         work += spent + 50_000 + (len(telling) // 8 + 8) * len(rows)
