@@ -130,7 +130,7 @@ class HeavySearch:
             return least
         self._require_memory(1)
         frames, scratch, bought = self._workspace()
-        samples, total = min(32, max(8, 30_000_000 // n**2)), 0.0
+        samples, total = max(8, min(32, n // 20, 30_000_000 // n**2)), 0.0
         for root in self.order[((np.arange(samples) + 0.5) * n / samples).astype(int)].tolist():
             size, room, work = self._enter(root, frames, scratch)
             total += work * n / samples

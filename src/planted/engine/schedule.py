@@ -19,8 +19,8 @@ from planted.runtime.tasks import Need, Proposal, Task, Turns, Until
 Shared = TypeVar("Shared", bound=Run)
 
 # A round is long enough to keep the workers evenly busy, and short enough that a result does not wait for its end.
-_SHORTEST_ROUND, _LONGEST_ROUND = SHORTEST_STEP / 2, SECOND
-_ROUND_OF_DROUGHT, _ROUND_OF_WORK = 1 / 4, 1 / 12
+_SHORTEST_ROUND, _LONGEST_ROUND = 2 * SHORTEST_STEP, SECOND
+_ROUND_OF_DROUGHT, _ROUND_OF_WORK = 1 / 4, 1 / 8
 _MEMORY = 0.95  # What is left of every task's record after each improvement.
 _LASTING_SHARE = 50  # A larger share is only for a moment, and counts as this in forecasts.
 _WIDEST = 8  # Copies of a search in a long drought. Most use two threads, so these fill 16 workers.
@@ -46,7 +46,7 @@ class Method(Generic[Shared]):
     run: Callable[[Shared, Task], Turns[Any]]
     share: Callable[[Shared], float]
     copies: bool = False
-    start: float = _SHORTEST_ROUND / 2
+    start: float = SHORTEST_STEP / 4
 
 
 class _Runner:

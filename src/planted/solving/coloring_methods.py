@@ -175,7 +175,7 @@ def _weights(state: ColoringState) -> float:
 
 
 def _class_samples(state: ColoringState) -> float:
-    return 50 if state.planted else 0.1
+    return 200 if state.planted else 0.1
 
 
 def _matrices(state: ColoringState) -> float:

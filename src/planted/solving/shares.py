@@ -12,7 +12,7 @@ FIRST = 1000
 """The share of a method that is so quick, or tells the others so much, that it should go before them."""
 
 _SCOUT_SHARES = {
-    "1 pivots": 0.15,
+    "1 pivots": 0.05,
     "2 pivots": 1,
     "3 pivots": 0.15,
     "beam": 0.05,
