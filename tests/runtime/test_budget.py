@@ -1,6 +1,7 @@
 import signal
 import threading
 import time
+import weakref
 
 import numpy as np
 import pytest
@@ -68,3 +69,18 @@ def test_all_cores_are_used_by_default(monkeypatch):
 def test_idle_workers_join_a_nested_batch():
     budget = Budget(workers=4)
     assert [len(threads) for threads in budget.map(lambda _: meet(budget, 4), [0])] == [4]
+
+
+def test_a_nested_map_holds_nothing_while_the_other_workers_are_busy():
+    budget, barrier = Budget(workers=2), threading.Barrier(2, timeout=60)
+
+    def is_freed(_):
+        barrier.wait()
+        vector = np.zeros(3)
+        held = [weakref.ref(each) for each in (vector, *budget.map(vector.__add__, range(2)))]
+        del vector
+        freed = all(each() is None for each in held)
+        barrier.wait()
+        return freed
+
+    assert budget.map(is_freed, range(2)) == [True, True]

@@ -33,6 +33,11 @@ class _Batch:
         with self._lock:
             self._waiting.clear()
 
+    def release(self) -> list[Any]:
+        """Hand over the results, and forget the function. The batch may wait long in the queue of a busy worker."""
+        results, self.results, self._function = self.results, [], id
+        return results
+
     def drain(self) -> None:
         """Make calls until none is waiting."""
         with self._lock:
@@ -91,4 +96,4 @@ def spread(function: Callable[[Any], Any], items: Sequence[Any], workers: int, p
         batch.cancel()
     if batch.error:
         raise batch.error
-    return batch.results
+    return batch.release()
