@@ -205,5 +205,7 @@ def detect(
         for name in names if names and not budget.timed else ():
             check_cost(graph, countable_shape(name), budget)
         if null == "degrees":
-            return against_degrees(graph, names, key, budget)
-        return _against_gnp(graph, p, names, null == "auto", key, budget)
+            result = against_degrees(graph, names, key, budget)
+        else:
+            result = _against_gnp(graph, p, names, null == "auto", key, budget)
+    return replace(result, stopped_by="interrupt") if budget.signaled else result

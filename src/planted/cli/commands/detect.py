@@ -11,9 +11,11 @@ from planted.cli import options
 from planted.cli.graphs import GraphSource, graph_input
 from planted.cli.models import probability
 from planted.cli.output import emit, progress_bar
+from planted.cli.results import for_each
 
 if TYPE_CHECKING:
     from planted.detection import Detection, EdgeTest
+    from planted.graph import Graph
 
 _WIDEST_COUNT = 20
 
@@ -113,7 +115,7 @@ def command(
     workers: int | None,
     time_limit: float | None,
     as_json: bool,
-) -> None:
+) -> int:
     """Test whether GRAPH is random, and name what gives it away.
 
     Counts of small shapes and the extreme eigenvalues are compared with those of a random graph. z is the difference
@@ -126,11 +128,12 @@ def command(
 
     if between and (shapes or null == "degrees"):
         raise click.UsageError("--between counts edges only, so it takes no --shape and no --null degrees")
-    for graph in source.read_all():
+
+    def run(graph: "Graph") -> tuple[bool, str]:
         if between:
             test = edge_test(graph, *between, cliques=cliques, p=0.5 if p is None else p)
             emit(_decision_record(test), _decision(test), as_json=as_json)
-            continue
+            return False, "finished"
         with progress_bar() as progress:
             result = detect(
                 graph,
@@ -143,5 +146,6 @@ def command(
                 progress=progress,
             )
         emit(asdict(result), _table(result), as_json=as_json)
-        if result.stopped_by == "interrupt":
-            break
+        return False, result.stopped_by or "finished"
+
+    return for_each(source.read_all(), run)
