@@ -12,6 +12,7 @@ import networkx as nx
 import pytest
 
 from planted import ErdosRenyi, PlantedColoring, write_graph
+from planted.detection.findings import Findings
 from planted.solving.problem import ColoringProblem
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and /dev")
@@ -74,6 +75,21 @@ def test_ctrl_c_on_one_of_many_graphs_ends_the_command_and_says_so(cli, monkeypa
     monkeypatch.setattr(ColoringProblem, "solution", lambda *all: (signal.raise_signal(signal.SIGINT), real(*all))[1])
     outcome = cli("solve", "-", "--json", stdin=nx.to_graph6_bytes(nx.cycle_graph(5), header=False) * 3)
     assert outcome.status == 130 and outcome.json["colors"] == 3
+
+
+@posix
+def test_ctrl_c_on_one_of_many_graphs_ends_detect_too(cli, monkeypatch):
+    real = Findings.conclusion
+    monkeypatch.setattr(Findings, "conclusion", lambda self: (signal.raise_signal(signal.SIGINT), real(self))[1])
+    outcome = cli("detect", "-", "--json", stdin=nx.to_graph6_bytes(nx.cycle_graph(5), header=False) * 3)
+    assert outcome.status == 130 and outcome.json["n"] == 5
+
+
+@pytest.mark.parametrize("command", [["solve"], ["find"], ["partition", "-q", "3"]])
+@pytest.mark.parametrize("name", ["out.xlsx", "out.png", "out.npy.gz"])
+def test_a_solution_is_not_written_under_the_suffix_of_another_format(files, command, name):
+    outcome = files(*command, "random.col", "-o", name)
+    assert (outcome.status, outcome.out) == (2, "") and ".csv" in outcome.err and not Path(name).exists()
 
 
 def test_a_run_is_continued_from_its_own_output(files):

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -135,3 +136,20 @@ def test_a_result_is_written_with_its_names_and_kind(tmp_path):
     ]:
         write_solution(result, path)
         assert verify(graph, path).reason == reason
+
+
+@pytest.mark.parametrize(
+    ("line", "labels", "statement"),
+    [
+        (0, [0, 1, 2, 0], "a proper coloring with 3 colors"),
+        (1, [0, 1, 2, 0], "a proper coloring with 3 colors"),
+        (2, [0, 0, 0, 1], "2 cliques"),
+        (3, [0, 0, 0, -1], "a clique of size 3"),
+        (4, [0, -1, -1, 0], "an independent set of size 2"),
+    ],
+)
+def test_json_solutions_of_the_first_release_still_open(tmp_path, line, labels, statement):
+    graph, path = nx.Graph(["ab", "bc", "ca", "cd"]), tmp_path / "s.json"
+    path.write_text(Path(__file__).with_name("solutions-0.1.0.jsonl").read_text().splitlines()[line])
+    assert read_solution(path, graph=graph).labels.tolist() == labels
+    assert (verdict := verify(graph, path)).valid and statement in verdict.reason

@@ -23,6 +23,16 @@ class OutputPath(click.Path):
         return super().convert(value, param, ctx)
 
 
+class SolutionPath(OutputPath):
+    """A file to write a solution to. A suffix that would misname it is also refused before the work."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        from planted.formats.kinds import check_solution_suffix
+
+        check_solution_suffix(value)
+        return super().convert(value, param, ctx)
+
+
 def check_files(*, inputs: Iterable[str | None], outputs: Iterable[str | None], as_json: bool) -> None:
     """Refuse outputs that would overwrite an input or each other, or share stdout with JSON."""
     from planted.runtime.files import is_stdout

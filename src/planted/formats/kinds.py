@@ -120,3 +120,11 @@ def output_format(format: str | None, path: PathLike) -> str:
     if name not in FORMATS and (name or suffix_of(path) in (_UNREADABLE + _UNWRITABLE).split()):
         raise ValueError(f"{path}: cannot write {suffix_of(path)} files; the formats are {', '.join(FORMATS)}")
     return name or "dimacs"
+
+
+def check_solution_suffix(path: PathLike) -> None:
+    """Refuse to write a solution under the suffix of a format that it will not have."""
+    named, suffix = _by_suffix(path), suffix_of(path)
+    foreign = named not in (None, "dimacs", "edgelist", "csv", "tsv") or suffix in (_UNREADABLE + _UNWRITABLE).split()
+    if foreign and suffix not in (".sol", ".json"):
+        raise ValueError(f"{path}: cannot write a solution as {suffix}; use .sol for DIMACS, .csv, .tsv or .json")

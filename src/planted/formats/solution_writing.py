@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from planted.formats import names
+from planted.formats.kinds import check_solution_suffix
 from planted.formats.listings import SOLUTION_FORMAT, SOLUTION_VERSION, Listing, is_result, listing_of
 from planted.formats.matching import match
 from planted.formats.source import created, suffix_of
@@ -87,7 +88,8 @@ def write_solution(labels: Any, path: PathLike, *, graph: GraphLike = None, cliq
         The class of each vertex, from 0, or −1 for none. A result of `solve`, `recover` or `find_cliques` also knows
         its vertices, whether its classes are cliques, and the colors of its lists.
     path : str or os.PathLike
-        CSV, TSV or JSON if the suffix says so, and DIMACS otherwise. ``"-"`` is standard output.
+        CSV, TSV or JSON if the suffix says so, and DIMACS otherwise. ``"-"`` is standard output. The suffix of another
+        format, such as ``.xlsx``, is refused.
     graph : GraphLike, optional
         The graph, for the names and the order of its vertices. A result is matched to it by name. By default vertices
         have the result's names, or are numbered from 1.
@@ -104,6 +106,7 @@ def write_solution(labels: Any, path: PathLike, *, graph: GraphLike = None, cliq
     v 1
     v 3
     """
+    check_solution_suffix(path)
     listing = listing_of(labels) if is_result(labels) else Listing(None, np.asarray(labels))
     colors = None
     if is_result(labels) and getattr(labels, "palette", None):

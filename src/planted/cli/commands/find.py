@@ -32,7 +32,7 @@ def _lines(found: "FoundSets", sets: list[list[Any]], left_out: list[Any]) -> li
 @click.option("--count", type=click.IntRange(min=1), help="How many disjoint sets.  [default: all beyond chance]")
 @click.option("--independent", is_flag=True, help="Find independent sets, not cliques.")
 @click.option("--method", default="auto", show_default=True, help="auto, or a baseline: neighbors, amp or spectral.")
-@click.option("-o", "--output", "path", type=options.OutputPath(), help="Write the sets: DIMACS, .csv or .json.")
+@click.option("-o", "--output", "path", type=options.SolutionPath(), help="Write the sets: DIMACS, .csv or .json.")
 @options.seed
 @options.workers
 @options.time_limit

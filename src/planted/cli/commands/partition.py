@@ -52,7 +52,7 @@ def _lines(found: "Partition") -> list[str]:
 @graph_input
 @click.option("-q", type=click.IntRange(min=1), required=True, help="The number of classes.")
 @click.option("--cliques", is_flag=True, help="Conflicts are the non-edges inside a class, not the edges.")
-@click.option("-o", "--output", "path", type=options.OutputPath(), help="Write the classes: DIMACS, .csv or .json.")
+@click.option("-o", "--output", "path", type=options.SolutionPath(), help="Write the classes: DIMACS, .csv or .json.")
 @click.option("--start", type=click.Path(readable=False), help="Classes to go on from, such as an earlier -o.")
 @click.option("--truth", type=click.Path(readable=False), help="Classes to report the overlap with.")
 @graphs.count_from

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 @model_input
 @click.option("-o", "--output", "path", type=options.OutputPath(), required=True, help="The graph file; - for stdout.")
 @click.option("--format", "file_format", type=FORMAT, metavar="NAME", help="The graph's format.  [default: by suffix]")
-@click.option("--truth", type=options.OutputPath(), help="Also write what was planted, as a solution file.")
+@click.option("--truth", type=options.SolutionPath(), help="Also write what was planted, as a solution file.")
 @click.option("--seed", type=click.IntRange(min=0), help="Seed of the sample.  [default: a fresh one, reported]")
 @options.workers
 @options.as_json

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 @click.option(
     "--method", default="auto", show_default=True, help="auto, beam, tabu, weighted, bp, spectral or neighbors."
 )
-@click.option("-o", "--output", "path", type=options.OutputPath(), help="Write the solution: DIMACS, .csv or .json.")
+@click.option("-o", "--output", "path", type=options.SolutionPath(), help="Write the solution: DIMACS, .csv or .json.")
 @click.option("--certificate", type=options.OutputPath(), help="Write the proof of the lower bound.")
 @click.option("--start", type=click.Path(readable=False), help="A solution to go on from, such as an earlier -o.")
 @click.option("--truth", type=click.Path(readable=False), help="A solution to report the overlap with.")
