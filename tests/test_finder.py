@@ -57,3 +57,9 @@ def test_an_impossible_size_is_refuted_with_the_largest_beside_it():
     graph.add_node("f")
     found = find_cliques(graph, 6)
     assert (found.sets, found.left_out, found.reached, found.stopped_by) == ([set("abcde")], ["f"], False, "refuted")
+
+
+def test_sets_whose_share_of_the_work_covers_no_search_are_still_maximal():
+    triangles = nx.disjoint_union_all([nx.complete_graph(3)] * 2000)
+    found = find_cliques(triangles, count=50, effort=1e-7)
+    assert [len(members) for members in found.sets] == [3] * 50

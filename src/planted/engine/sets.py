@@ -14,6 +14,7 @@ from planted.graph.complements import Complement
 from planted.recovery.peeling import Judged, Peeling
 from planted.runtime.jit import Array
 from planted.runtime.tasks import Proposal
+from planted.search.sets.degeneracy import core_clique
 
 
 class SetState(State):
@@ -98,5 +99,7 @@ class SetState(State):
     def take_largest(self) -> None:
         """Make a class of the largest set among the free vertices, whether or not it stands out."""
         peeling = self.peeling
+        if self.cliques and len(peeling.largest) <= 1:  # Its share of a time limit may be too short for any search.
+            self.harvest([(-1, core_clique(self.graph, peeling.free))], "greedy choice", 0)
         peeling.take(peeling.largest if peeling.largest.size else np.flatnonzero(peeling.free)[:1], "largest")
         self.taken_at.append(self.work)

@@ -159,8 +159,8 @@ def bounders(method: str, m: int | None) -> Methods:
     ]
     named: dict[str, Methods] = {
         "auto": [
-            Method("clique", by_partition, always(10)),
-            Method("degeneracy", by_degeneracy, _exactly),
+            Method("clique", by_partition, lambda state: 0.3 if _exactly(state) else 10),
+            Method("degeneracy", by_degeneracy, lambda state: 10 * _exactly(state)),
             Method("theta", sets_by_theta, _theta_share),
             Method("spectral", sets_by_spectrum, lambda state: _on_rows(state) * (1 if _searchable(state) else 10)),
             Method("weights", _exhaustion, _exhaustion_share(10)),

@@ -12,13 +12,17 @@ from planted.runtime.effort import Steps
 from planted.runtime.jit import Array
 
 
-def core_clique(graph: Graph) -> Array:
-    """A maximal clique, grown greedily from the innermost core outward. It takes no time once the cores are known."""
-    numbers, clique = cores(graph).numbers, []
-    candidates = cores(graph).order[:1]
+def core_clique(graph: Graph, free: Array | None = None) -> Array:
+    """A maximal clique, grown greedily from the innermost core outward. It takes no time once the cores are known.
+
+    With a mask, it is among the `free` vertices.
+    """
+    numbers, order, clique = cores(graph).numbers, cores(graph).order, []
+    candidates = order[:1] if free is None else order[free[order]][:1]
     while len(candidates):
         clique.append(int(candidates[numbers[candidates].argmax()]))
         nearby = graph.neighbors(clique[-1])
+        nearby = nearby if free is None else nearby[free[nearby]]
         candidates = nearby if len(clique) == 1 else np.intersect1d(candidates, nearby, assume_unique=True)
     return np.sort(np.array(clique, np.int64))
 
