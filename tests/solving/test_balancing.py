@@ -62,3 +62,8 @@ def test_lists_are_kept(q):
     assert (len(set(solution.labels)), spread(solution.labels)) == (q, int(120 % q > 0))
     assert all(solution.coloring[v] in lists[v] for v in lists)
     assert verify(graph, solution, lists=lists)
+
+
+def test_a_run_that_ends_short_of_its_classes_does_not_claim_the_goal():
+    found = solve(nx.path_graph(12), 6, balance=True, time_limit=0)
+    assert (found.colors, found.stopped_by) == (2, "time_limit")

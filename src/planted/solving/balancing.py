@@ -140,4 +140,4 @@ class Balancing:
         state.listen(self.on_improvement, partial(so_far, "running"))
         with Schedule(state, _METHODS, self.key) as schedule:
             reason = schedule.run(lambda: "even" if state.even else None)
-        return so_far(reason if reason == "interrupt" else result.stopped_by)
+        return so_far(reason if reason == "interrupt" or state.missing else result.stopped_by)
