@@ -111,3 +111,11 @@ def test_a_sweep_scores_noisy_blocks_by_overlap(inside, across, tmp_path):
     spec = {"task": "recover", "model": BlockModel(120, [[inside, across], [across, inside]]), "trials": 1}
     [row] = planted.sweep(spec, store=tmp_path / "store.db", workers=1).rows()
     assert (row["overlap"], row["success"], row["valid"]) == (1, True, False)
+
+
+@pytest.mark.parametrize(("hubs", "cycle", "q"), [(1, 0, 2), (3, 0, 2), (1, 5, 3)])
+def test_a_star_is_not_called_planted(hubs, cycle, q):
+    graph = nx.complete_bipartite_graph(hubs, 400)
+    nx.add_cycle(graph, range(hubs, hubs + cycle))
+    found = partition(graph, q)
+    assert found.optimal and not found.planted

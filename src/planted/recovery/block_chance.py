@@ -49,6 +49,8 @@ def _edges_look_independent(graph: Graph, labels: Array, own: Array, counts: Arr
     means = np.add.reduceat(counts[members], bounds[:-1], dtype=float) / sizes[:, None]
     variances = sizes[:, None] * means * (1 - means / (sizes - np.eye(len(sizes))).clip(min=1))
     departures, across = counts - means[labels], variances.sum() - np.trace(variances)
+    if not variances.any() or sizes.min() == 1:  # Nothing is left to chance, or a hub stands in for a block.
+        return False
     if not across / _SPREAD <= np.square(departures[~own]).sum() <= across * _SPREAD:
         return False
     least = 0 if graph.density * graph.n >= _EVEN_DEGREE else 1 / _SPREAD**2
