@@ -153,3 +153,8 @@ def test_json_solutions_of_the_first_release_still_open(tmp_path, line, labels, 
     path.write_text(Path(__file__).with_name("solutions-0.1.0.jsonl").read_text().splitlines()[line])
     assert read_solution(path, graph=graph).labels.tolist() == labels
     assert (verdict := verify(graph, path)).valid and statement in verdict.reason
+
+
+def test_a_result_without_a_coloring_is_refused_with_that_cause(tmp_path):
+    with pytest.raises(ValueError, match="no coloring to write"):
+        write_solution(recover(PAW, lists={1: "a", 2: "a"}), tmp_path / "s.csv")

@@ -107,6 +107,8 @@ def write_solution(labels: Any, path: PathLike, *, graph: GraphLike = None, cliq
     v 3
     """
     check_solution_suffix(path)
+    if not getattr(labels, "feasible", True):
+        raise ValueError("there is no coloring to write: none was found that keeps the lists")
     listing = listing_of(labels) if is_result(labels) else Listing(None, np.asarray(labels))
     colors = None
     if is_result(labels) and getattr(labels, "palette", None):
