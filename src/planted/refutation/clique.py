@@ -1,10 +1,11 @@
 """Method ``clique``: a clique needs a color for each of its vertices."""
 
+import math
 from functools import partial
 
 from planted.engine.colorings import ColoringState
 from planted.graph import Graph
-from planted.runtime.effort import SECOND
+from planted.runtime.effort import SECOND, default_effort
 from planted.runtime.jit import Array
 from planted.runtime.tasks import Need, Proposal, Task, Turns
 from planted.search.sets.degeneracy import core_clique, largest_clique
@@ -49,7 +50,9 @@ def by_clique_search(state: ColoringState, task: Task, *, proving: bool = True, 
         return True
     walks = Walks(graph, state.budget, task.key)
     patience = min(_PATIENCE * graph.n**2, _MOST_PATIENCE)
-    while alone or walks.work < max(patience, _PATIENCE_AFTER_RECORD * walks.improved_at):
+    if alone:
+        patience = math.inf if state.budget.timed else max(patience, default_effort(graph.n))
+    while walks.work < max(patience, _PATIENCE_AFTER_RECORD * walks.improved_at):
         work = walks.step(state.target)
         yield from _offer(state, walks.best, proving)
         yield work
