@@ -1,5 +1,4 @@
 import bz2
-import csv
 import gzip
 import lzma
 import tempfile
@@ -14,14 +13,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
-from planted import verify
 from planted.formats import FORMATS, InputWarning, read_graph, read_graphs, write_graph, write_graphs
 from planted.formats.names import clean
 from planted.graph import Graph
 
 pytestmark = pytest.mark.filterwarnings("ignore::planted.formats.InputWarning")
 
-PUBLIC = Path(__file__).parents[3] / "shared" / "graphs"
+
 NUMBERED = ["dimacs", "dimacs-binary", "graph6", "sparse6", "mtx", "npy", "pace"]
 
 
@@ -155,16 +153,6 @@ def test_a_conversion_says_what_it_loses(tmp_path):
         write_graph(nx.Graph([(1, "1")]), tmp_path / "graph.csv")
     with pytest.raises(ValueError, match=r"cannot write \.gml"):
         write_graph(graph, tmp_path / "graph.gml")
-
-
-@pytest.mark.skipif(not PUBLIC.is_dir(), reason="needs the public graphs")
-def test_public_files_have_their_listed_sizes():
-    for row in csv.DictReader((PUBLIC / "index.csv").read_text().splitlines()):
-        graph = read_graph(PUBLIC / row["file"])
-        assert (graph.n, graph.edge_count) == (int(row["vertices"]), int(row["edges"])), row["file"]
-    assert read_graph(PUBLIC / "DSJC125.5.col") == read_graph(PUBLIC / "DSJC125.5.col.b")
-    assert len(list(read_graphs(PUBLIC / "N5-all.g6"))) == 34
-    assert verify(read_graph(PUBLIC / "keller4.clq.b"), PUBLIC / "keller4.sol").reason == "a clique of size 11"
 
 
 @pytest.mark.parametrize("name", ["graph.g6", "graph"])

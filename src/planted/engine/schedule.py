@@ -23,6 +23,7 @@ _SHORTEST_ROUND, _LONGEST_ROUND = 2 * SHORTEST_STEP, SECOND
 _ROUND_OF_DROUGHT, _ROUND_OF_WORK = 1 / 4, 1 / 8
 _MEMORY = 0.95  # What is left of every task's record after each improvement.
 _LASTING_SHARE = 50  # A larger share is only for a moment, and counts as this in forecasts.
+_MOST_COPIES = 64  # With more, each gets too little of a round to repay its turn.
 _WIDEST = 8  # Copies of a search in a long drought. Most use two threads, so these fill 16 workers.
 
 
@@ -157,7 +158,7 @@ class Schedule(Generic[Shared]):
         state = self._state
         # Copies fill the workers under a time limit. Otherwise their number must not depend on the workers.
         if state.budget.timed:
-            copies = math.ceil(state.budget.workers / 2)
+            copies = min(math.ceil(state.budget.workers / 2), _MOST_COPIES)
         else:
             copies = _WIDEST if state.drought > state.effort / 2 else 1
         for copy in range(self._copies, copies):
