@@ -190,9 +190,18 @@ def pipe(options):
         )
 
 
+def public(options):
+    """Every public file has the size that its folder's index lists."""
+    if options.graphs is None:
+        return harness.row("public files", "", "skipped: needs --graphs")
+    index = pd.read_csv(options.graphs / "index.csv")
+    graphs = (planted.read_graph(options.graphs / name) for name in index["file"])
+    sizes = [[graph.n, graph.edge_count] for graph in graphs]
+    right = (index[["vertices", "edges"]].to_numpy() == sizes).all(axis=1)
+    harness.row("public files with their listed sizes", len(index), right.sum())
+
+
 if __name__ == "__main__":
     warnings.simplefilter("ignore", InputWarning)
-    harness.run(
-        {job.__name__: job for job in (text, untidy, graph6, memory, sparse, adapters, solutions, binary, pipe, HUGE)},
-        __doc__,
-    )
+    jobs = text, untidy, graph6, memory, sparse, adapters, solutions, binary, pipe, public, HUGE
+    harness.run({job.__name__: job for job in jobs}, __doc__)
