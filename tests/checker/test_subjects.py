@@ -47,7 +47,9 @@ def reordered(reference, seed):
     return as_graph(graph)
 
 
-@pytest.mark.parametrize("name", [int, "v{}".format, lambda v: (v, "x"), lambda v: 7 * v % 12, lambda v: 10**30 + v])
+@pytest.mark.parametrize(
+    "name", [int, "v{}".format, lambda v: (v, "x"), lambda v: 389 * v % 1009, lambda v: 10**30 + v]
+)
 def test_every_kind_of_proof_survives_another_order_of_named_vertices(name):
     for case in VERSION_1[:-1]:
         reference, old = nx.empty_graph(case["n"]), case["certificate"]

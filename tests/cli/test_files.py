@@ -124,7 +124,7 @@ def test_a_check_that_is_cut_short_is_undecided(cli, monkeypatch, stage, stop, s
 
 @pytest.mark.parametrize(("arguments", "status"), [([], 130), (["--time-limit", 0], 3)])
 def test_a_certificate_that_the_budget_cuts_short_is_undecided(cli, monkeypatch, arguments, status):
-    def stopped(graph, document, budget):
+    def stopped(graph, document, budget, lists):
         if not arguments:
             signal.raise_signal(signal.SIGINT)
         assert budget.exhausted

@@ -49,7 +49,7 @@ def by_clique_search(state: ColoringState, task: Task, *, proving: bool = True, 
         yield from _offer(state, max(found, key=len, default=state.clique), proving)
         return True
     walks = Walks(graph, state.budget, task.key)
-    patience = min(_PATIENCE * graph.n**2, _MOST_PATIENCE)
+    patience: float = min(_PATIENCE * graph.n**2, _MOST_PATIENCE)
     if alone:
         patience = math.inf if state.budget.timed else max(patience, default_effort(graph.n))
     while walks.work < max(patience, _PATIENCE_AFTER_RECORD * walks.improved_at):
