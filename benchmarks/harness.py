@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -51,12 +52,13 @@ def timed(function, *arguments, **options):
 
 
 def timed_process(*command, **options):
-    """A process's wall time and its peak resident memory in GB (sampled). Its output is discarded."""
+    """A process's wall time and the peak resident memory in GB of it and its children (sampled). Its output is discarded."""
     start, peak = time.perf_counter(), 0
     with psutil.Popen([str(part) for part in command], stdout=subprocess.DEVNULL, **options) as process:
         while process.poll() is None:
-            peak = max(peak, process.memory_info().rss)
-            time.sleep(0.005)
+            with suppress(psutil.NoSuchProcess):
+                peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children()]))
+            time.sleep(0.02)
     if process.returncode not in (0, 1):
         raise RuntimeError(f"{command} exited with status {process.returncode}")
     return time.perf_counter() - start, peak / 1e9

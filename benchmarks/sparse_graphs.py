@@ -105,11 +105,22 @@ def first_answers(options):
 
 
 def solving(options):
-    planted.solve(_chung_lu(20_000, 0), time_limit=1)
+    for graph in (_chung_lu(50_000, 0), _mesh(20_000, 0)):
+        planted.solve(graph, time_limit=1)
     for name, graph, limit, target in _graphs(options):
         found = planted.solve(graph, time_limit=limit)
-        last = found.history[-1]
-        harness.row(f"solve, {name}", target, f"{found.lower_bound}..{found.colors} after {last['seconds']:.2f} s")
+        steps = [f"{each['lower_bound']}..{each['colors']} after {each['seconds']:.2f} s" for each in found.history]
+        harness.row(f"solve, {name}", target, ", ".join(steps[-3:]))
+
+
+def memory(options):
+    """The whole command, on a DIMACS file."""
+    with tempfile.TemporaryDirectory() as folder:
+        for name, graph, _, _ in _graphs(options):
+            planted.write_graph(graph, path := Path(folder, "graph.col"))
+            command = harness.COMMAND, "solve", path, "--time-limit", 5, "-o", path.with_suffix(".sol")
+            target = "" if graph.n >= 10**6 else "0.35 GB"
+            harness.row(f"command, {name}", target, "{:.1f} s, {:.2f} GB".format(*harness.timed_process(*command)))
 
 
 def _steps(n, options):
@@ -142,4 +153,6 @@ def from_a_file(options):
 
 
 if __name__ == "__main__":
-    harness.run({"first": first_answers, "solve": solving, "growth": growth, "FILES": from_a_file}, __doc__)
+    harness.run(
+        {"first": first_answers, "solve": solving, "memory": memory, "growth": growth, "FILES": from_a_file}, __doc__
+    )

@@ -24,7 +24,7 @@ from planted.runtime.effort import SECOND, default_effort
 from planted.search.coloring.annealing import by_annealing
 from planted.search.coloring.memetic import by_breeding, by_long_tenures
 from planted.search.coloring.repair import by_repair
-from planted.search.coloring.weighted import by_weighted_restarts, by_weighted_search
+from planted.search.coloring.weighted import by_hot_weighted_search, by_weighted_restarts
 from planted.solving import coloring_tasks as tasks
 from planted.solving.shares import FIRST, always, beams_reach, leaks_show, scout_share
 
@@ -203,7 +203,7 @@ _SCOUTS: Methods = [
     Method("more shared", tasks.scouting(partial(LeakScout, sign=1)), _scout("more shared", leaks_show)),
 ]
 _WEIGHTED: Methods = [
-    Method("weighted", asking(by_weighted_search, "weighted search", one_fewer), _weighted, copies=True),
+    Method("weighted", asking(by_hot_weighted_search, "weighted search", one_fewer), _weighted, copies=True),
     Method("weighted restarts", asking(by_weighted_restarts, "weighted search", the_goal), _restarts, copies=True),
 ]
 _TABU: Methods = [

@@ -6,6 +6,8 @@ come to stay put. A step scans one neighbor list and needs no table, which suits
 """
 
 from dataclasses import replace
+from itertools import cycle
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,18 +17,29 @@ from planted.runtime.streams import derive, random_word
 from planted.runtime.tasks import Turns, within
 from planted.search.coloring.question import Answer, Question
 
-_EXPONENT = np.float32(1.2)  # A vertex that was queued t times weighs 1 + t^1.2.
-_NOISE = np.float32(0.15)  # Each color's cost is off by up to this share, which breaks cycles.
 _CACHED_VERTICES, _UNCACHED = 50_000, 2.5  # With more vertices, a step costs up to so many times as much.
 _MOVE_WORK = 80  # A move costs as much as scanning so many neighbors, besides its own.
 _FIRST_RUN, _RUN_GROWTH = 200, 1.2  # With restarts: the work for each edge, and its growth from run to run.
 _HEAD, _QUEUED, _MOVES = range(3)  # What `cursor` holds.
 
 
+class Temper(NamedTuple):
+    """A vertex that was queued t times weighs 1 + t^`exponent`. Each color's cost is off by up to the share `noise`."""
+
+    exponent: float
+    noise: float
+
+
+# The best temper differs by graph, and a wrong one can be a hundred times slower. Past a noise of 0.4 nothing settles.
+_COLD = Temper(1.2, 0.04)  # For dense graphs with many colors.
+_MILD = Temper(1.2, 0.15)
+_HOT = Temper(1.6, 0.33)  # For sparse networks.
+
+
 @kernel
 def _advance(
     starts: Array, ends: Array, labels: Array, weights: Array, times: Array, queue: Array, cursor: Array,
-    costs: Array, key: int, allowed: int,
+    costs: Array, exponent: np.float32, noise: np.float32, key: int, allowed: int,
 ) -> int:  # fmt: skip
     """Color queued vertices until none is left or `allowed` neighbors are scanned. Return the number scanned.
 
@@ -46,11 +59,11 @@ def _advance(
             costs[labels[u]] += weights[u]
         stream, chosen, least = random_word(key, moves), 0, np.float32(np.inf)
         for c in range(colors):
-            if costs[c] * (np.float32(1) - _NOISE) < least:
+            if costs[c] * (np.float32(1) - noise) < least:
                 draw = np.float32(random_word(stream, c) >> np.uint64(40)) * np.float32(2.0**-23) - np.float32(1)
-                cost = (costs[c] + np.float32(1e-3)) * (np.float32(1) + _NOISE * draw)
+                cost = (costs[c] + np.float32(1e-3)) * (np.float32(1) + noise * draw)
                 chosen, least = (c, cost) if cost < least else (chosen, least)
-        labels[v], weights[v] = chosen, np.float32(1) + np.float32(times[v]) ** _EXPONENT
+        labels[v], weights[v] = chosen, np.float32(1) + np.float32(times[v]) ** exponent
         for i in range(first, last if costs[chosen] > 0 else first):
             u = np.uint32(ends[i])
             if labels[u] == chosen:
@@ -63,7 +76,7 @@ def _advance(
     return scanned
 
 
-def by_weighted_search(question: Question, firmness: Array | None = None) -> Steps[Answer]:
+def by_weighted_search(question: Question, firmness: Array | None = None, temper: Temper = _MILD) -> Steps[Answer]:
     """Color the vertices that `question.start` leaves out, for as long as it takes.
 
     A vertex starts as if it had been queued `firmness` times.
@@ -73,7 +86,8 @@ def by_weighted_search(question: Question, firmness: Array | None = None) -> Ste
     waiting = np.flatnonzero(question.start < 0)
     labels = np.where(question.start < 0, colors, question.start).astype(np.uint32)
     times = np.zeros(graph.n, np.int64) if firmness is None else firmness.astype(np.int64)
-    weights = 1 + times.astype(np.float32) ** _EXPONENT
+    exponent, noise = np.array(temper, np.float32)
+    weights = 1 + times.astype(np.float32) ** exponent
     queue = np.empty(graph.n, np.int32)
     queue[: len(waiting)] = waiting
     cursor, costs = np.array([0, len(waiting), 0]), np.empty(colors + 1, np.float32)
@@ -82,7 +96,7 @@ def by_weighted_search(question: Question, firmness: Array | None = None) -> Ste
     while cursor[_QUEUED]:
         allowed = int(step / neighbor_work)
         work = neighbor_work * _advance(
-            starts, ends, labels, weights, times, queue, cursor, costs, question.key, allowed
+            starts, ends, labels, weights, times, queue, cursor, costs, exponent, noise, question.key, allowed
         )
         if cursor[_QUEUED]:
             yield work
@@ -91,10 +105,17 @@ def by_weighted_search(question: Question, firmness: Array | None = None) -> Ste
     return labels.astype(np.int64)
 
 
+def by_hot_weighted_search(question: Question) -> Steps[Answer]:
+    """One unbroken run with much noise."""
+    return by_weighted_search(question, temper=_HOT)
+
+
 def by_weighted_restarts(question: Question) -> Turns[Answer]:
-    """The same in ever longer runs from the start. On real networks a run tends to end early or not at all."""
+    """Ever longer runs from the start, with each temper in turn. A run tends to end early or not at all."""
     found, work = None, float(_FIRST_RUN * question.graph.edge_count + SHORTEST_STEP)
+    tempers = cycle((_COLD, _MILD, _COLD, _HOT))
     while found is None:
-        found = yield from within(work, by_weighted_search(replace(question, key=derive(question.key, int(work)))))
+        run = replace(question, key=derive(question.key, int(work)))
+        found = yield from within(work, by_weighted_search(run, temper=next(tempers)))
         work *= _RUN_GROWTH
     return found
