@@ -47,6 +47,7 @@ _BRANCHED_PAIRS, _BRANCHED_PAIRS_PER_EDGE = 10**8, 64  # Its matrices may take 2
 _NARROW_GAP = 2  # Colors between the bounds.
 _PRICED_VERTICES, _PRICED_GAP = 512, 3  # Branch and price closes only a small gap, on a small graph.
 _SAT_PAIRS, _SAT_GAP = 300_000, 6  # Clause learning: vertices times colors, and how far it can get past a clique.
+_QUICK_SAT_PAIRS = 20_000  # A larger formula is seldom decided before a local search has had its chance.
 
 
 def _tight(state: ColoringState) -> bool:
@@ -160,7 +161,8 @@ def _sat(state: ColoringState) -> float:
         return 0  # A large random formula is never refuted, and one step on it can take many seconds.
     if state.core.density > _VERY_DENSE or state.planted:
         return 0.5
-    return 10 if _tight(state) or state.target - state.bound <= _NARROW_GAP else 2
+    promising = _tight(state) or state.target - state.bound <= _NARROW_GAP
+    return 2 if not promising else 10 if state.core.n * state.bound <= _QUICK_SAT_PAIRS else 4
 
 
 def _price(state: ColoringState) -> float:

@@ -27,7 +27,7 @@ _DESCENT = 2 / 3  # Of the effort, for fewer colors. A stage that fails proves n
 _ANY_COLORING, _PLAIN_BOUND = 1 / 2, 3 / 4  # Of what is left, where the bound is what is wanted.
 
 # With short lists one choice forces many. Clause learning then completes Latin squares that no local search does.
-_SHORT, _SAT_FAVOR = 2 / 3, 10
+_SHORT, _SAT_FAVOR = 2 / 3, 25
 
 
 class _Stage(ColoringState):

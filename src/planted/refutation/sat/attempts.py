@@ -38,6 +38,7 @@ _FIRST_DESCENT = 1000
 # Fitted to the solver's time on formulas of a thousand to a million clauses.
 _ADD_WORK, _CELL_WORK = 300, 20
 _CONFLICT_WORK, _PROPAGATION_WORK, _TRACE_WORK = 4000, 100, 50
+_CACHED_CLAUSES, _UNCACHED = 300_000, 3  # A larger formula misses the cache, and is up to so many times slower.
 _CALL_WORK, _CALL_CLAUSE_WORK = 50_000, 10
 
 
@@ -121,10 +122,10 @@ def _solve(call: Call, formula: Formula, allowed: int, longest_step: float, work
     Their lengths come from counts alone, so every run is the same.
     """
     yield from _load(call, formula)
-    searched = 0.0
+    searched, slowness = 0.0, min(_UNCACHED, 1 + formula.size / _CACHED_CLAUSES)
     while searched < work_limit:
         status, conflicts, propagations, size = call("search", allowed)
-        total = _CONFLICT_WORK * conflicts + _PROPAGATION_WORK * propagations + _TRACE_WORK * size
+        total = slowness * (_CONFLICT_WORK * conflicts + _PROPAGATION_WORK * propagations) + _TRACE_WORK * size
         work, searched = total - searched, total
         if status > 0:
             return _labels(call, formula)
