@@ -52,7 +52,7 @@ def timed(function, *arguments, **options):
 
 
 def timed_process(*command, **options):
-    """A process's wall time and the peak resident memory in GB of it and its children (sampled). Its output is discarded."""
+    """A process's wall time and its peak memory in GB, children included (sampled). Its output is dropped."""
     start, peak = time.perf_counter(), 0
     with psutil.Popen([str(part) for part in command], stdout=subprocess.DEVNULL, **options) as process:
         while process.poll() is None:

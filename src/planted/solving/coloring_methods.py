@@ -147,7 +147,7 @@ def _branch(state: ColoringState) -> float:
         return 20
     in_reach = state.core.n <= _BRANCHED_SPARSE and state.target - state.bound <= _NARROW_GAP
     if in_reach and state.core.density < _THIN:
-        return 15
+        return 30
     if _tight(state) and state.core.n**2 <= max(_BRANCHED_PAIRS, _BRANCHED_PAIRS_PER_EDGE * state.graph.edge_count):
         # Around hubs and a large clique it stays among a few vertices.
         return 2 if state.even or state.core.density > _DENSE else 10
