@@ -8,25 +8,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from numba import njit
 from numba.core import event
-from numba.core.caching import FunctionCache
+
+from planted.runtime.kernel_cache import KernelCache
 
 Array: TypeAlias = np.ndarray[Any, Any]
-
-
-class _Cache(FunctionCache):
-    """A cache whose faults cost only a compile."""
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        try:
-            return super().load_overload(sig, target_context)
-        except Exception:  # Unpickling a damaged file can raise anything.
-            with suppress(OSError):
-                self.flush()
-            return None
-
-    def save_overload(self, sig: Any, data: Any) -> None:
-        with suppress(Exception):  # A full disk, or a damaged index that could not be replaced.
-            super().save_overload(sig, data)
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -36,7 +21,7 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     """
     compiled = njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
     with suppress(RuntimeError):  # numba found no writable cache directory.
-        compiled._cache = _Cache(function)
+        compiled._cache = KernelCache(function)
     return compiled
 
 
