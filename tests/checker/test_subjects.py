@@ -48,7 +48,7 @@ def reordered(reference, seed):
 
 
 @pytest.mark.parametrize(
-    "name", [int, "v{}".format, lambda v: (v, "x"), lambda v: 389 * v % 1009, lambda v: 10**30 + v]
+    "name", [int, "v{}".format, lambda v: (v, "x"), lambda v: 389_017 * v % 1_000_003, lambda v: 10**30 + v]
 )
 def test_every_kind_of_proof_survives_another_order_of_named_vertices(name):
     for case in VERSION_1[:-1]:

@@ -99,6 +99,6 @@ def test_a_run_is_continued_from_its_own_output(files):
 
 
 def test_planted_and_movable_are_printed_only_where_they_say_something(files):
-    write_graph(nx.convert_node_labels_to_integers(nx.grid_2d_graph(20, 20)), "grid.col")
+    write_graph(nx.to_numpy_array(nx.grid_2d_graph(20, 20), dtype=bool), "grid.col")
     assert not {"planted", "movable"} & set(files("solve", "grid.col").out.split())
     assert "planted" in files("solve", "easy.col").out.split()
