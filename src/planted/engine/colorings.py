@@ -43,7 +43,11 @@ class ColoringState(State):
         The classes found in the core.
     completed : int
         How many of those classes there were when they were last completed to a coloring.
+    anchored : bool
+        Whether the graph stands for a problem with lists.
     """
+
+    anchored = False
 
     def __init__(
         self, graph: Graph, budget: Budget, effort: float, *, goal: int | None, labels: Array, found_by: str

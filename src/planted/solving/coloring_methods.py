@@ -43,11 +43,12 @@ _PEELING_PATIENCE = 4  # Peeling gives up after this many default efforts for th
 _HEAD_START = 1 / 16  # Of the effort, at most, is peeling's alone.
 _BRANCHED_VERTICES = 80  # Up to here, backtracking usually settles a graph before another method has started.
 _BRANCHED_SPARSE = 300  # Up to here it also outdoes clause learning on sparse random graphs.
-_BRANCHED_PAIRS, _BRANCHED_PAIRS_PER_EDGE = 10**8, 64  # Its matrices may take 25 MB, or twice what the graph does.
+_BRANCHED_PAIRS, _BRANCHED_PAIRS_PER_EDGE = 10**8, 100  # Its matrices may take 25 MB, or three times the graph.
 _NARROW_GAP = 2  # Colors between the bounds.
 _PRICED_VERTICES, _PRICED_GAP = 512, 3  # Branch and price closes only a small gap, on a small graph.
 _SAT_PAIRS, _SAT_GAP = 300_000, 6  # Clause learning: vertices times colors, and how far it can get past a clique.
 _QUICK_SAT_PAIRS = 20_000  # A larger formula is seldom decided before a local search has had its chance.
+_LAST_RESORT = 15 * SECOND
 
 
 def _tight(state: ColoringState) -> bool:
@@ -161,8 +162,12 @@ def _sat(state: ColoringState) -> float:
         return 0  # A large random formula is never refuted, and one step on it can take many seconds.
     if state.core.density > _VERY_DENSE or state.planted:
         return 0.5
+    small = state.core.n * state.bound <= _QUICK_SAT_PAIRS
+    overdue = state.budget.timed and state.drought > _LAST_RESORT
+    if state.graph.sparse and not (small or overdue or state.anchored):
+        return 0  # The solvers would take more memory than all the rest.
     promising = _tight(state) or state.target - state.bound <= _NARROW_GAP
-    return 2 if not promising else 10 if state.core.n * state.bound <= _QUICK_SAT_PAIRS else 4
+    return 2 if not promising else 10 if small else 4
 
 
 def _price(state: ColoringState) -> float:

@@ -33,6 +33,7 @@ _SHORT, _SAT_FAVOR = 2 / 3, 25
 class _Stage(ColoringState):
     """A plain problem whose own numbers would mean nothing to the user."""
 
+    anchored = True
     whole: ListState
 
     @property
