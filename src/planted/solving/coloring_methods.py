@@ -22,6 +22,7 @@ from planted.refutation.matrix.theta.bound import colors_by_theta
 from planted.refutation.matrix.trace import colors_by_trace
 from planted.runtime.effort import SECOND, default_effort
 from planted.search.coloring.annealing import by_annealing
+from planted.search.coloring.dsatur import is_slow_for_dsatur
 from planted.search.coloring.memetic import by_breeding, by_long_tenures
 from planted.search.coloring.repair import by_repair
 from planted.search.coloring.weighted import by_hot_weighted_search, by_weighted_restarts
@@ -275,4 +276,7 @@ def _alone(method: Method[ColoringState]) -> Method[ColoringState]:
 
 def _scaled(share: Share, state: ColoringState) -> float:
     """In `lower_bound` a search only tells the provers where to stop, and which planting to prove."""
+    huge = not state.core.sparse and is_slow_for_dsatur(state.core)
+    if huge and not (state.peeling.classes or _peeling_pays(state)):
+        return 0  # Nothing seems planted, and no bound will come near a coloring.
     return share(state) / 5
