@@ -1,4 +1,7 @@
-"""The same jobs compiled for this processor, for AVX2 and for a generic one: the results must agree."""
+"""The same jobs compiled for this processor, for AVX2 and for a generic one: the results must agree.
+
+With `--digests` it prints a hash of each result instead, to compare between machines, as arm.sh does.
+"""
 
 import hashlib
 import json
@@ -23,8 +26,17 @@ def draw(model):
     return model.sample(rng=0).graph
 
 
+def solved(model, **options):
+    solution = planted.solve(draw(model), **options)
+    return solution.labels.tolist(), solution.lower_bound
+
+
 JOBS = {
     "sample `quiet`, n = 10,000": lambda: draw(planted.QuietColoring(10_000, 300)).rows.tobytes(),
+    "sample `coloring`, sparse, n = 100,000": lambda: draw(planted.PlantedColoring(10**5, 5, p=2e-4)).edges().tolist(),
+    "`solve`, n = 1,000, q = 30": lambda: solved(planted.PlantedColoring(1000, 30)),
+    "`solve`, G(60, 1/2)": lambda: solved(planted.ErdosRenyi(60)),
+    "`solve`, `bp`, n = 5,000": lambda: solved(planted.PlantedColoring(5000, 5, p=0.005), q=5, method="bp"),
     "`recover`, n = 5,000, q = 118": lambda: planted.recover(draw(planted.PlantedColoring(5000, 118))).labels.tolist(),
     "`recover`, `flat`, n = 1,000": lambda: planted.recover(draw(planted.FlatColoring(1000, 76))).labels.tolist(),
     "`recover`, G(250, 1/2)": lambda: planted.recover(draw(planted.ErdosRenyi(250)), effort=0.05).labels.tolist(),
@@ -35,12 +47,21 @@ JOBS = {
 }
 
 
+def digest_of(value):
+    return hashlib.sha256(repr(value).encode()).hexdigest()
+
+
+def print_digests():
+    for name, job in JOBS.items():
+        print(digest_of(job())[:16], name, flush=True)
+
+
 def measure():
     results = {}
     for name, job in JOBS.items():
         job()
         value, seconds = timed(job)
-        results[name] = hashlib.sha256(repr(value).encode()).hexdigest(), seconds
+        results[name] = digest_of(value), seconds
     print(json.dumps(results))
 
 
@@ -57,4 +78,9 @@ def compare(options):
 
 
 if __name__ == "__main__":
-    measure() if sys.argv[1:] == ["--measure"] else run({"compare": compare}, __doc__)
+    if sys.argv[1:] == ["--measure"]:
+        measure()
+    elif sys.argv[1:] == ["--digests"]:
+        print_digests()
+    else:
+        run({"compare": compare}, __doc__)
