@@ -197,6 +197,46 @@ def test_a_column_of_lists_of_neighbors_is_refused_in_a_file_and_in_a_frame(read
         read(frame.to_csv(index=False), header=True, separator="comma")
 
 
+_REGULAR_OR_NOT = [nx.cycle_graph(4), nx.cycle_graph(300), nx.petersen_graph(), nx.gnp_random_graph(12, 0.4, seed=3)]
+
+
+@pytest.mark.parametrize("theirs", _REGULAR_OR_NOT, ids=str)
+@pytest.mark.parametrize("header", ["", "v,neighbors\n"])
+def test_neighbors_between_semicolons_are_refused_as_an_adjacency_list(read, theirs, header):
+    with pytest.raises(FormatError, match="looks like an adjacency list"):
+        read(header + "".join(f"{v},{';'.join(map(str, theirs[v]))}\n" for v in theirs))
+
+
+@pytest.mark.parametrize("theirs", _REGULAR_OR_NOT, ids=str)
+@pytest.mark.parametrize("header", [None, True, False])
+def test_a_lad_file_is_refused_by_name(read, theirs, header):
+    rows = [[len(theirs)], *([theirs.degree[v], *theirs[v]] for v in theirs)]
+    with pytest.raises(FormatError, match="LAD"):
+        read("".join(" ".join(map(str, row)) + "\n" for row in rows), header=header)
+
+
+@pytest.mark.parametrize("n", [5, 400])
+def test_a_star_below_its_count_of_vertices_is_no_lad_file(read, n):
+    assert read(f"{n}\n" + "".join(f"1 {v}\n" for v in range(2, n + 1)), header=True).edge_count == n - 1
+
+
+@pytest.mark.parametrize("name", [int, "exam{}".format])
+@pytest.mark.parametrize("row_numbers", [False, True])
+def test_a_melted_matrix_needs_only_to_be_told_what_zero_means(read, name, row_numbers):
+    theirs = nx.relabel_nodes(nx.gnp_random_graph(9, 0.4, seed=3), name)
+    text = nx.to_pandas_adjacency(theirs, dtype=int).reset_index().melt("index").to_csv(index=row_numbers)
+    with pytest.raises(FormatError, match="--zero-weights drop"):
+        read(text)
+    assert named_edges(read(text, zero_weights="drop")) == named_edges(as_graph(theirs))
+
+
+@pytest.mark.parametrize("name", ["colors.sol", "colors.csv", "colors.tsv", "colors.json", "proof.json"])
+def test_a_result_in_the_place_of_the_graph_is_called_so(cli, name):
+    Path("graph").write_text("1 2\n2 3\n1 3\n")
+    assert cli("solve", "graph", "--certificate" if name == "proof.json" else "-o", name).status == 0
+    assert cli("verify", name, "graph").refused("where a graph is needed")
+
+
 @pytest.mark.parametrize(
     "content", ["a -> b\nb -> c\nc -> a\n", "a pp b\nb pp c\nc pp a\n", "No,one,other\n100,1,2\n101,2,3\n102,3,1\n"]
 )

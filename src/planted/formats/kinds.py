@@ -68,6 +68,11 @@ _FOREIGN = {
     "Graphviz": r'(?i)\s*(?:strict\s+)?(?:di)?graph\s*(?:\w*|".*")\s*\{',
     "a file of TSPLIB sections": r"(?:[ \t]*(?:[A-Z_]+[ \t]*:.*)?\n)+[ \t]*[A-Z_]+_SECTION\b",
 }
+_RESULT = re.compile(
+    r"(?:c(?: .*)?\n)*s (?:col|clqs?|cqu|inds?) \d+\s*\n"
+    r"|vertex[,\t](?:color|clique|disjoint_clique|independent_set)\s*\n"
+    r'|\s*\{\s*"format":\s*"planted-'
+)
 _NAUTY = re.compile(r"\s*:?[?-~]+ *(\n\s*:?[?-~]+ *)*\s*$")
 _DIMACS_LINE = re.compile(r"\s*(e\s+\d+\s+\d|p\s+[a-z]+\s+\d+\s+\d|p\s+edge\b)", re.IGNORECASE)
 
@@ -99,6 +104,8 @@ def input_format(source: Source, path: PathLike) -> str:
         return signed
     if any(map(dimacs.PROBLEM_LINE.match, opening.split("\n"))):
         return "dimacs"
+    if _RESULT.match(opening):
+        raise source.fault("this is a solution or a certificate, where a graph is needed")
     nauty_like = _NAUTY.match(opening)  # graph6 of 28 or 60 vertices can start as JSON does.
     foreign = next((name for name, signature in _FOREIGN.items() if re.match(signature, opening)), None)
     if (foreign and not nauty_like) or suffix_of(path) in _UNREADABLE.split():

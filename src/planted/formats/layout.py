@@ -8,7 +8,7 @@ from planted.formats.scanner import LARGEST
 from planted.formats.source import FormatError, Source
 from planted.formats.tables import TITLE_ROWS, Row, Sample, is_comment, take_sample, tidy, tidy_rows
 from planted.graph import tables
-from planted.graph.cells import NUMBER, shown
+from planted.graph.cells import NUMBER, shown, whole_number
 from planted.graph.columns import end_columns, heading
 
 
@@ -177,11 +177,23 @@ def _may_head(first: Row, body: list[Row]) -> bool:
     return narrower or wider
 
 
+def _is_lad(sample: Sample) -> bool:
+    """Whether a count of vertices stands above a row for each, with its degree and then its neighbors."""
+    top, *body = (row.cells for row in sample.rows)
+    if len(top) > 1 or not all(whole_number(cells[0]) == len(cells) - 1 for cells in body):
+        return False
+    # In the start of a longer file, rows of two may be the edges of vertex 1.
+    return whole_number(top[0]) == len(body) if sample.whole else any(len(cells) > 2 for cells in body)
+
+
 def find_layout(source: Source, sample: Sample) -> Layout:
     """Work out the layout of an edge list from its first rows and the options."""
     options, rows = source.options, sample.rows
     if not rows:
         raise _no_edges(source, sample, "the file has no edges")
+    if len(rows) > 2 and not options.columns and _is_lad(sample):
+        cause = "each row holds a degree and then so many neighbors, as in a LAD file, which is not supported"
+        raise source.fault(f"{cause}: list one edge on each row", rows[1].line)
     numbered = [column - 1 for column in options.columns or () if isinstance(column, int)]
     chosen = (numbered[0], numbered[1]) if len(numbered) == 2 else None
     if options.header is not False and (layout := _headed_layout(source, sample, chosen)):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from planted.formats.names import unguarded
 from planted.formats.source import Source
 from planted.graph.cells import NUMBER, SPREADSHEET_ERROR, clean
-from planted.graph.tables import SAMPLE_ROWS
+from planted.graph.tables import SAMPLE_ROWS, objection
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "space": " "}
 """In order of preference. A space stands for any run of blanks."""
@@ -125,6 +125,14 @@ def _sample_rows(lines: list[str], separator: str, exact_names: bool = False) ->
     return [row for row in rows if row.cells]
 
 
+def _lists_neighbors(rows: list[Row]) -> bool:
+    """Whether rows that were split at commas are like ``v,a;b``. Split at semicolons, ``1,2;4`` looks like numbers."""
+    cells = [row.cells for row in rows]
+    if any(len(row) > 2 or ";" in row[0] for row in cells):
+        return False
+    return any(";" in row[-1] for row in cells) and objection(cells) is not None
+
+
 def _choose_separator(source: Source, lines: list[str], is_header: Callable[[list[str]], object]) -> str:
     """The separator that the user named, or else the one that makes the most sense of the first lines."""
     if (named := source.options.separator) is not None:
@@ -137,6 +145,8 @@ def _choose_separator(source: Source, lines: list[str], is_header: Callable[[lis
         at = next((i for i, row in enumerate(rows[:TITLE_ROWS]) if is_header(row.cells)), len(rows))
         if rows[at:] and 2 * sum(row.filled > 1 for row in rows[at:]) > len(rows) - at:
             return mark
+    if not source.options.columns and _lists_neighbors(tables[","]):
+        return ","
     numeric = {mark: sum(row.is_numeric() for row in rows) for mark, rows in tables.items()}
     # Where tabs make even columns, an empty cell must not shift the next one into its place, as blanks would let it.
     even = len({len(row.cells) for row in tables["\t"]}) == 1 and 2 * numeric["\t"] >= len(tables["\t"])

@@ -8,6 +8,7 @@ _NOUN = "(?:node|vertex)?(?:id|name|label|index)?"
 # Words that are hardly ever the names of vertices, and short ones that often are.
 _SURE = ["source target", "from to", "src dst", "src dest", "src tgt", "src trg", "source destination", "source dest"]
 _SURE += ["origin destination", "origin dest", "sender receiver", "sender recipient"]
+_SURE += ["index variable"]  # What pandas calls them when it melts a matrix.
 _DOUBTFUL = ["u v", "i j", "x y", "v1 v2", "n1 n2", "id1 id2", "node1 node2", "vertex1 vertex2", "nodea nodeb"]
 _DOUBTFUL += ["start end", "tail head", "source sink", "row col", "row column", "parent child"]
 
