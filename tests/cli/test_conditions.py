@@ -27,7 +27,7 @@ def test_impossible_lists_get_a_proof_and_leave_the_output_alone(cli):
     outcome = cli("solve", "g.csv", *lists, "-o", "kept.csv", "--certificate", "proof.json")
     assert (outcome.status, Path("kept.csv").read_text()) == (1, "an earlier timetable")
     assert "no coloring keeps the lists" in outcome.out
-    assert "the lists of Art Bio Chem\n" in outcome.out
+    assert "the lists of these vertices: Art Bio Chem\n" in outcome.out
     assert cli("verify", "g.csv", "proof.json", *lists).out == "valid: no proper coloring keeps the lists\n"
     record = cli("solve", "g.csv", *lists, "--balance", "--json").json
     assert (record["feasible"], record["labels"], record["colors"]) == (False, None, None)

@@ -30,7 +30,7 @@ def test_the_summary_lists_conflicts_and_says_what_is_proved(blocks):
     outcome = blocks("partition", "g.txt", "-q", 2)
     assert outcome.status == 0 and outcome.out.count("conflict: ") == 1 and "checked: optimal" in outcome.out
     text = blocks("partition", "g.col", "-q", 2, "--cliques").out
-    assert text.count("conflict: ") == 50 and "more (--json" in text and "not proved least" in text
+    assert text.count("conflict: ") == 50 and "more (--json" in text and "fewer may be possible" in text
 
 
 def test_solve_points_here_when_it_misses(cli):

@@ -51,7 +51,7 @@ def test_tiny_graphs_just_work(cli, text, colors):
         (["g.col", "-o", "g.col"], "overwritten"),
         (["g.col", "-o", "no/such/folder"], "no/such"),
         (["g.col", "--plot", "p.bmp"], ".png"),
-        (["g.col", "--time-limit", "nan"], "time_limit"),
+        (["g.col", "--time-limit", "nan"], "number of seconds"),
     ],
 )
 def test_bad_usage_gets_one_line(sampled, arguments, cause):

@@ -18,12 +18,13 @@ FORMAT = click.Choice(_WRITTEN, False)
 READABLE = click.Choice([*_WRITTEN, "matrix", "konect", "graphml", "gml", "pajek"], False)
 
 _UTF8 = "utf-8-sig"
+_GRAPH_HELP = "GRAPH is a file, such as an edge list, an adjacency matrix or DIMACS; or - for standard input."
 
 count_from = click.option(
-    "--count-from", type=click.Choice([0, 1]), help="A solution file numbers the vertices in order, from 0 or from 1."
+    "--count-from", type=click.Choice([0, 1]), help="Read the vertices in a solution file as positions, from 0 or 1."
 )
 file_encoding = click.option(
-    "--file-encoding", metavar="NAME", help="The encoding of the other files.  [default: that of GRAPH]"
+    "--file-encoding", metavar="NAME", help="The text encoding of files other than GRAPH.  [default: --encoding]"
 )
 
 
@@ -34,15 +35,36 @@ def _columns(_: click.Context, __: click.Parameter, value: str | None) -> tuple[
 
 
 _OPTIONS: dict[str, dict[str, Any]] = {
-    "--format": {"type": READABLE, "metavar": "NAME", "help": f"The format of GRAPH: {', '.join(READABLE.choices)}."},
-    "--header/--no-header": {"default": None, "help": "Whether the first row of an edge list is a header."},
-    "--separator": {"metavar": "NAME", "help": "In an edge list: comma, semicolon, tab, space, | or :."},
-    "--columns": {"metavar": "A,B", "callback": _columns, "help": "An edge list's two columns, by title or number."},
-    "--encoding": {"metavar": "NAME", "default": _UTF8, "help": "The encoding of GRAPH.  [default: UTF-8]"},
-    "--exact-names": {"is_flag": True, "help": "Take each name in an edge list as it is written."},
+    "--format": {"type": READABLE, "metavar": "NAME", "help": f"One of {', '.join(READABLE.choices)}."},
+    "--header/--no-header": {"default": None, "help": "Whether an edge list's first row is a header."},
+    "--separator": {"metavar": "NAME", "help": "Between cells: comma, semicolon, tab, space, | or :."},
+    "--columns": {"metavar": "A,B", "callback": _columns, "help": "The ends of an edge, by title or number from 1."},
+    "--encoding": {"metavar": "NAME", "default": _UTF8, "help": "The text encoding.  [default: UTF-8]"},
+    "--exact-names": {"is_flag": True, "help": "Take names as written: 2.0 is not 2, and #tag is no comment."},
     "--any-count": {"is_flag": True, "help": "Accept a header with the wrong number of edges."},
     "--zero-weights": {"type": click.Choice(["keep", "drop"]), "help": "Whether a row of weight 0 is an edge."},
 }
+
+
+class _ReadingOption(click.Option):
+    """An option that says how to read GRAPH."""
+
+
+class GraphCommand(click.Command):
+    """A command that takes `graph_input`. Its help sets the reading options apart, since most files need none."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        own: list[tuple[str, str]] = []
+        reading: list[tuple[str, str]] = []
+        for parameter in self.get_params(ctx):
+            if isinstance(parameter, click.Option) and (record := parameter.get_help_record(ctx)):
+                (reading if isinstance(parameter, _ReadingOption) else own).append(record)
+        formatter.write_paragraph()
+        with formatter.indentation():
+            formatter.write_text(_GRAPH_HELP)
+        for title, records in (("Options", own), ("Options for reading GRAPH, which most files do not need", reading)):
+            with formatter.section(title):
+                formatter.write_dl(records)
 
 
 @dataclass(frozen=True)
@@ -96,7 +118,7 @@ def graph_input(command: Callable[..., Any]) -> Callable[..., Any]:
         return command(source=GraphSource(graph, {keyword: others.pop(keyword) for keyword in keywords}), **others)
 
     own = getattr(command, "__click_params__", [])
-    shared = [click.Option([flag], **settings) for flag, settings in reversed(_OPTIONS.items())]
+    shared = [_ReadingOption([flag], **settings) for flag, settings in reversed(_OPTIONS.items())]
     # click lists these in reverse: GRAPH before other arguments, and the reading options after the command's own.
     with_source.__click_params__ = [*shared, *own, click.Argument(["graph"])]  # type: ignore[attr-defined]
     return with_source

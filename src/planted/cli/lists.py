@@ -13,9 +13,10 @@ if TYPE_CHECKING:
 _LISTS = click.option(
     "--lists",
     type=click.Path(readable=False),
-    help="A table of the colors that vertices may take.  [default: the f lines of GRAPH]",
+    metavar="FILE",
+    help="Lists of allowed colors: a table with a vertex and its colors on each row.",
 )
-_IGNORE = click.option("--ignore-lists", is_flag=True, help="Ignore the f lines of a DIMACS file.")
+_IGNORE = click.option("--ignore-lists", is_flag=True, help="Ignore the lists in GRAPH itself (DIMACS f lines).")
 
 
 def list_options(command: Callable[..., Any]) -> Callable[..., Any]:

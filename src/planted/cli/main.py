@@ -1,5 +1,6 @@
 """The entry point: finds the commands, and turns bad input into one line and exit status 2."""
 
+import difflib
 import importlib
 import io
 import os
@@ -24,10 +25,17 @@ class _Commands(click.Group):
             return None
         return importlib.import_module(f"{commands.__name__}.{cmd_name}").command
 
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        names = self.list_commands(ctx)
+        if args[0] not in names and not ctx.resilient_parsing:
+            similar = "".join(f" Did you mean '{name}'?" for name in difflib.get_close_matches(args[0], names, 1))
+            ctx.fail(f"No such command {args[0]!r}.{similar}")
+        return super().resolve_command(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except BrokenPipeError:  # click would exit with status 1, which here means a clean no.
+        except BrokenPipeError:  # click would exit with status 1, which here means "no".
             silence(sys.stdout.fileno())
             return 141
 
@@ -35,10 +43,27 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(package_name="planted")
 def planted() -> None:
-    """Planted graph coloring and planted clique. Start with `planted demo`.
+    """Color graphs, find cliques, and prove how good the answers are. Also make and study random graphs with a
+    coloring or cliques hidden ("planted") in them.
 
-    Exit status: 0 done; 1 a clean no; 2 bad usage or input; 130 interrupted.
+    \b
+    To start:
+      planted demo                        see it work
+      planted solve GRAPH -o colors.csv   color a graph of your own
+      planted COMMAND --help              read about a command
+
+    Exit status: 0 done; 1 the goal was not reached, or a claim is false; 2 bad usage or input; 130 interrupted.
+
+    Numbered theorems are those of "Is Planted Coloring Easier than Planted Clique?" (arXiv:2303.00252).
     """
+
+
+def _with_pointer(error: click.ClickException) -> str:
+    """click's message, and where to read on unless it already says which value is wrong."""
+    names_value = isinstance(error, click.BadParameter) and not isinstance(error, click.MissingParameter)
+    if isinstance(error, click.UsageError) and error.ctx and not names_value:
+        return f"{error.format_message()} (see `{error.ctx.command_path} --help`)"
+    return error.format_message()
 
 
 def _refuse(cause: str) -> NoReturn:
@@ -58,7 +83,7 @@ def main(arguments: list[str] | None = None) -> NoReturn:
         error.show()
         sys.exit(2)
     except click.ClickException as error:
-        _refuse(error.format_message())
+        _refuse(_with_pointer(error))
     except (click.Abort, KeyboardInterrupt):
         sys.exit(130)
     except OSError as error:

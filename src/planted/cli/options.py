@@ -6,6 +6,8 @@ from typing import Any
 
 import click
 
+from planted.cli.numbers import natural, positive, seconds
+
 
 class OutputPath(click.Path):
     """A file to write. A place that cannot be written is refused before the work, not after it."""
@@ -51,13 +53,18 @@ def check_files(*, inputs: Iterable[str | None], outputs: Iterable[str | None], 
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 seed = click.option(
-    "--seed", type=click.IntRange(min=0), default=0, show_default=True, help="Seed of the random choices."
+    "--seed", type=natural, metavar="S", default=0, show_default=True, help="Seed of the random choices."
 )
-workers = click.option("--workers", type=click.IntRange(min=1), help="Cores to use.  [default: all]")
+workers = click.option("--workers", type=positive, metavar="W", help="Cores to use.  [default: all]")
 time_limit = click.option(
     "--time-limit",
-    type=click.FloatRange(min=0),
+    type=seconds,
     metavar="SECONDS",
-    help="Work this long, in place of the default effort.",
+    help="Work for up to this long.  [default: set by the graph's size]",
 )
-cliques = click.option("--cliques", is_flag=True, help="Classes are cliques, not independent sets.")
+plot = click.option(
+    "--plot",
+    type=OutputPath(),
+    help="Draw the adjacency matrix, before and after sorting by class: .png, .pdf or .svg.",
+)
+cliques = click.option("--cliques", is_flag=True, help="Partition into cliques, in place of coloring.")

@@ -9,21 +9,48 @@ if TYPE_CHECKING:
     from planted.solving import NoSolution, Partition, Solution
 
 STOPS = {
-    "goal": "the goal was reached",
-    "optimal": "the bounds met",
-    "planted": "the classes are beyond chance",
-    "refuted": "the goal was proved impossible",
-    "infeasible": "the lists were proved impossible",
-    "effort": "the default effort was spent (--time-limit gives it longer)",
-    "finished": "the method ran to its end",
+    "goal": "reaching the goal",
+    "optimal": "a proof that nothing better exists",
+    "planted": "finding more structure than chance can explain",
+    "refuted": "a proof that the goal is impossible",
+    "infeasible": "a proof that the lists cannot all be kept",
+    "effort": "the default limit on work (for a longer run, give --time-limit SECONDS)",
+    "finished": "the end of the method",
+    "converged": "the end of the method",
+    "stalled": "a lack of progress (for a longer run, give --time-limit SECONDS)",
     "time_limit": "the time limit",
     "interrupt": "Ctrl-C, or a signal to end",
 }
+
+PLANTED = "probably: a random graph of this density has no such classes"
+
+_PROVERS = {
+    "branch": "exhaustive search",
+    "cones": "a generalized Mycielski graph",
+    "price": "branch and price",
+    "sat": "a SAT solver",
+    "spectral": "an eigenvalue",
+    "theta": "the Lovász number",
+    "trace": "the polynomial of Theorem 2.16",
+    "weights": "fractional coloring",
+}
+_UPPER_PROVERS = _PROVERS | {"trace": "the polynomial of Remark 2.15", "weights": "exhaustive search"}
+
+
+def prover(method: str, *, upper: bool = False) -> str:
+    """The method behind a bound: its name for ``--method``, and what the field calls it."""
+    known_as = (_UPPER_PROVERS if upper else _PROVERS).get(method)
+    return f"{method} ({known_as})" if known_as else method
 
 
 def listing(names: Sequence[Hashable], limit: int = 12) -> str:
     """The first few of some vertex names."""
     return " ".join(map(str, names[:limit])) + " ..." * (len(names) > limit)
+
+
+def overlap_text(overlap: float) -> str:
+    """How well some classes agree with the true ones."""
+    return f"{overlap:.4f} of the vertices are in their true class"
 
 
 def as_record(solution: "Solution") -> dict[str, Any]:
@@ -57,8 +84,8 @@ def _failure_rows(solution: "NoSolution") -> dict[str, str]:
     if solution.feasible is None:
         return {"colors": "no coloring that keeps the lists was found, and none is ruled out"}
     return {
-        "colors": f"no coloring keeps the lists, proved by {solution.bound_method}",
-        "obstacle": f"the lists of {listing(solution.obstacle)}",
+        "colors": f"no coloring keeps the lists, proved by {prover(solution.bound_method)}",
+        "obstacle": f"the lists of these vertices: {listing(solution.obstacle)}",
     }
 
 
@@ -69,10 +96,12 @@ def _lists_row(solution: "Solution", palette: Sequence[Hashable]) -> str:
 
 
 def _coloring_rows(solution: "Solution", balance: bool) -> dict[str, str]:
+    from planted.graph.notes import counted
+
     noun = "cliques" if solution.cliques else "colors"
     rows = {
-        noun: f"{solution.colors}, checked" + (": optimal" if solution.optimal else ""),
-        "lower bound": f"{solution.lower_bound}, proved by {solution.bound_method}",
+        noun: f"{solution.colors}, checked" + (": optimal" if solution.optimal else "; fewer may suffice"),
+        "lower bound": f"{solution.lower_bound}, proved by {prover(solution.bound_method)}",
         "found by": solution.found_by,
     }
     if solution.palette is not None:
@@ -80,11 +109,12 @@ def _coloring_rows(solution: "Solution", balance: bool) -> dict[str, str]:
     if balance and (sizes := solution.sizes):
         rows["class sizes"] = f"smallest {min(sizes):,}, largest {max(sizes):,}"
     if solution.planted:
-        rows["planted"] = "probably: a random graph of this density has no such classes"
+        rows["planted"] = PLANTED
     if solution.movable and (solution.planted or solution.overlap is not None):  # Else no class is the true one.
-        rows["movable"] = f"{len(solution.movable):,} ({listing(solution.movable)}): each also fits another class"
+        movable = counted(len(solution.movable), "vertex", "vertices")
+        rows["movable"] = f"{movable} would also fit another class: {listing(solution.movable)}"
     if solution.overlap is not None:
-        rows["overlap"] = f"{solution.overlap:.4f} with the truth"
+        rows["overlap"] = overlap_text(solution.overlap)
     return rows
 
 

@@ -47,4 +47,4 @@ def contribution_table(contributions: Sequence["Contribution"], title: str, weig
     from planted.lowdegree import to_text
 
     rows = ((c.shape, to_text(c.copies, 6), to_text(c.weight, 6), to_text(c.value, 6)) for c in contributions[:SHOWN])
-    return table((title, "copies", weight, "adds"), rows)
+    return table((title, "copies", weight, "adds to Adv²"), rows)

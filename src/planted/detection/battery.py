@@ -75,7 +75,7 @@ class _Battery(Findings):
                 raise Unfinished
             tested = tails.has_spectral_edge(n, self.p)
             if not tested:
-                self.left_out[_SPECTRUM] = "with so few edges or non-edges a vertex, chance alone puts some far out"
+                self.left_out[_SPECTRUM] = "the graph is so small, sparse or dense that chance decides them"
             for (name, side), value in zip(SIDES.items(), values[::-1], strict=True):
                 scores = (
                     tails.eigenvalue_scores(side * value, n, self.p, self.graph.density) if tested else (None, None)

@@ -70,9 +70,9 @@ class Threshold:
     def meaning(self) -> str:
         """What a threshold does and does not show, in plain words."""
         return (
-            "A shape is loud where what its copies add to the squared advantage grows with n. Where none is, "
-            "the advantage at constant degree stays near 1, which is evidence of hardness. "
-            "Where one is, the advantage is large, which alone does not prove that a test exists."
+            "Loud means that the count of some small subgraph, a shape, adds more and more to the squared advantage "
+            "(Adv²) as n grows. That suggests a test, but does not prove that one exists. Where no shape is loud, "
+            "the advantage at constant degree stays near 1, which is evidence of hardness."
         )
 
     def __repr__(self) -> str:
@@ -212,7 +212,9 @@ def threshold(
     p: float | None = None,
     null_p: float | Fraction | None = None,
 ) -> Threshold:
-    """Derive, from symbolic moments, the exponent at which a model turns loud, and the shapes that give it away.
+    """Derive the power of n at which a model can be told from G(n, p), and the small subgraphs that tell it.
+
+    The model is called loud for q below that power, or k above it: there the advantage grows with n.
 
     For the paper's colorings these are the thresholds of Section 2.2.2, and with `versus` that of Theorems 2.9 and
     2.10. `PartialCliques` and a `BlockModel` have no single exponent, so their shapes are ranked at their sizes; so
@@ -224,7 +226,7 @@ def threshold(
     model : Model, or its class or name
         A model with its sizes also has its shapes ranked at those sizes.
     versus : bool
-        Set q classes against q + ℓ. The exponent is then that of q for constant ℓ.
+        Compare q classes with q + ℓ. The exponent is then that of q for constant ℓ.
     degree : int
         The most edges of a shape ranked at given sizes, or examined for `PlantedClique`.
     p : float, optional

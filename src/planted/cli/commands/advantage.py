@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from planted.cli import options, output, tables
-from planted.cli.models import count, model_input, null_p_option
+from planted.cli.models import model_input, null_p_option
+from planted.cli.numbers import count
 
 if TYPE_CHECKING:
     from planted.lowdegree import Advantage, AdvantageBound
@@ -67,13 +68,13 @@ def _lines(result: "Advantage | AdvantageBound", bound: bool) -> list[str]:
     ]
     if result.excess != math.inf:
         words = (
-            f"No polynomial of this degree moves its mean by more than {to_text(result.separation, 4)} standard "
-            "deviations of the null (Lemma 4.1)."
+            "For any polynomial of this degree, the means under the two models differ by at most "
+            f"{to_text(result.separation, 4)} of its standard deviations under the second (Lemma 4.1)."
         )
         if isinstance(result, Advantage) and (least := result.least_refuter_mean_square) and result.excess:
             words += (
-                " One that has null mean 0, and is at least 1 on all of the model's graphs, has E[f²] ≥ "
-                f"{to_text(least, 4)} (Proposition 2.14)."
+                " If a polynomial f is at least 1 on every graph of the first, and has mean 0 under the second, then "
+                f"there E[f²] ≥ {to_text(least, 4)} (Proposition 2.14)."
             )
         lines += tables.paragraph(words)
     return lines + tables.paragraph(result.meaning)
@@ -87,10 +88,14 @@ def _lines(result: "Advantage | AdvantageBound", bound: bool) -> list[str]:
 @click.option("--bound", is_flag=True, help="With --versus: Proposition 4.2's bound, in place of the true value.")
 @options.as_json
 def command(model: "Model", degree: int, null_p: float | None, versus: int | None, bound: bool, as_json: bool) -> None:
-    """Compute how well a low-degree polynomial can tell a model from a random graph.
+    """Compute how well polynomials can detect what is planted.
 
-    The result is the exact squared advantage, Adv², over the null: the random graph G(n, p) with nothing planted.
-    It is at least 1, and a value near 1 is evidence that no efficient test tells the two apart.
+    The squared advantage, Adv², measures how well the best polynomial of degree D in the edges tells MODEL from
+    G(n, p), the random graph with nothing planted. It is computed exactly. It is at least 1, and a value near 1 is
+    evidence that no efficient test tells the two apart.
+
+    The last table lists the small subgraphs ("shapes") that add most: their number of copies among n vertices, times
+    the square of their moment, which is the mean product of one copy's centered edges.
     """
     if bound and (versus is None or null_p is not None):
         raise click.UsageError("--bound needs --versus Q2 as the null; against G(n, p) it is the advantage itself")

@@ -5,9 +5,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from planted.cli import graphs, options, output
-from planted.cli.graphs import GraphSource, graph_input
+from planted.cli.graphs import GraphCommand, GraphSource, graph_input
 from planted.cli.lists import list_options, read_lists
+from planted.cli.numbers import positive
 from planted.cli.results import Outputs, for_each, timeline
+from planted.cli.solutions import STOPS, prover
 
 if TYPE_CHECKING:
     from planted.graph import Graph
@@ -16,26 +18,30 @@ if TYPE_CHECKING:
 
 def _describe(result: "LowerBound | UpperBound", goal: int | None) -> tuple[dict[str, Any], list[str]]:
     from planted.checker.certificates import QUANTITIES
+    from planted.graph.notes import counted
     from planted.solving import UpperBound
 
     name = result.certificate["quantity"]
     quantity = QUANTITIES[name]
     bound = result.certificate[quantity.claim]
     record = {"quantity": name, quantity.claim: bound, "method": result.method, "stopped_by": result.stopped_by}
-    rows = {quantity.claim.replace("_", " "): f"{bound} (proved: {quantity.statement(bound)})", "method": result.method}
+    rows = {quantity.claim.replace("_", " "): f"{bound} (proved: {quantity.statement(bound)})"}
+    rows["method"] = prover(result.method, upper=quantity.upper)
     if result.stopped_by == "infeasible":
         rows["lower bound"] = "no number is enough (proved: no proper coloring keeps the lists)"
     if isinstance(result, UpperBound):
         record["lower_bound"] = len(result.positions)
-        rows["largest met"] = str(len(result.positions))
+        rows["largest seen"] = counted(len(result.positions), "vertex", "vertices")
     if "m" in result.details:
         rows["method"] += f", m = {result.details['m']}"
     if "f_estimate" in result.details:
-        rows["method"] += f", f is about {result.details['f_estimate']:.4g}"
+        rows["method"] += f", value about {result.details['f_estimate']:.4g}"
     used, whole = len(result.certificate["proof"].get("vertices", [])), result.certificate["graph"]["vertices"]
     if 0 < used < whole and result.method != "clique" and "lists" not in result.certificate:
         rows["method"] += f", on {used:,} of the {whole:,} vertices"
-    rows["stopped by"] = result.stopped_by.replace("_", " ")
+    rows["stopped by"] = (
+        "a solution that meets the bound" if result.stopped_by == "optimal" else STOPS[result.stopped_by]
+    )
     if goal is not None:
         answer, symbol = "NO" if result.refuted else "MAYBE", "k" if quantity.upper else "q"
         record |= {symbol: goal, "refuted": result.refuted, "answer": answer}
@@ -43,24 +49,24 @@ def _describe(result: "LowerBound | UpperBound", goal: int | None) -> tuple[dict
     return record | result.details | timeline(result), [f"{label:<12} {value}" for label, value in rows.items()]
 
 
-@click.command()
+@click.command(cls=GraphCommand)
 @graph_input
 @click.option(
-    "-q", type=click.IntRange(min=1), help="Stop once this many colors are ruled out; exit 1 if they are not."
+    "-q", "--colors", "q", type=positive, metavar="Q", help="Stop once Q colors are ruled out; else exit with 1."
 )
-@click.option("-k", type=click.IntRange(min=1), help="Rule out a clique of this size instead; exit 1 if it is not.")
-@click.option("--largest", is_flag=True, help="Bound the size of a clique from above, with no K to stop at.")
+@click.option("-k", type=positive, metavar="K", help="Stop once a clique of K vertices is ruled out; else exit with 1.")
+@click.option("--largest", is_flag=True, help="Bound the size of the largest clique, as tightly as possible.")
 @click.option("--independent", is_flag=True, help="With -k or --largest: an independent set, not a clique.")
 @list_options
 @graphs.file_encoding
 @options.cliques
 @click.option(
     "--method",
+    metavar="NAME",
     default="auto",
-    show_default=True,
-    help="auto, clique, trace, spectral, theta, weights, branch, sat, cones or price.",
+    help="Run only one method: clique, trace, spectral, theta, weights, branch, sat, cones or price.  [default: auto]",
 )
-@click.option("-m", type=click.IntRange(min=1), help="For trace: half the polynomial's degree.  [default: chosen]")
+@click.option("-m", type=positive, metavar="M", help="For --method trace: half the degree of its polynomial.")
 @click.option("-o", "--output", "path", type=options.OutputPath(), help="Write the certificate, as JSON.")
 @options.seed
 @options.workers
@@ -81,9 +87,10 @@ def command(
     as_json: bool,
     **settings: Any,
 ) -> int:
-    """Prove that a graph needs many colors, or has no large clique.
+    """Prove a lower bound on colors, or an upper bound on cliques.
 
-    `planted verify` checks the certificate. A file with many graphs gives one result each.
+    By default it proves that the graph needs as many colors as it can show. -o saves the proof, called a certificate,
+    which `planted verify` checks. A file with many graphs gives one result each.
     """
     from planted.refutation import write_certificate
     from planted.solving import clique_bound, lower_bound

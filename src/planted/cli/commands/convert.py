@@ -6,23 +6,24 @@ from typing import TYPE_CHECKING
 import click
 
 from planted.cli import options
-from planted.cli.graphs import FORMAT, GraphSource, graph_input
+from planted.cli.graphs import FORMAT, GraphCommand, GraphSource, graph_input
 from planted.cli.output import emit
 
 if TYPE_CHECKING:
     from planted.graph import Graph
 
 
-@click.command("convert")
+@click.command("convert", cls=GraphCommand)
 @graph_input
 @click.argument("out", type=options.OutputPath())
 @click.option("--to", type=FORMAT, metavar="NAME", help="The format of OUT.  [default: by its suffix, or else dimacs]")
-@click.option("--complement", is_flag=True, help="Write the complement: exactly the other pairs as edges.")
+@click.option("--complement", is_flag=True, help="Write the complement, which has the edges that GRAPH lacks.")
 @options.as_json
 def command(source: GraphSource, out: str, to: str | None, complement: bool, as_json: bool) -> None:
     """Write a graph in another format.
 
-    GRAPH and OUT are files, or - for standard input and output. A last suffix of .gz, .bz2 or .xz compresses OUT.
+    OUT is the file to write, or - for standard output. Its suffix picks the format, such as .col, .csv, .g6 or .mtx. A
+    further .gz, .bz2 or .xz compresses it.
     """
     from planted.formats import FormatError, write_graphs
     from planted.graph.notes import size_text

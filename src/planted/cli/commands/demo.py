@@ -23,7 +23,8 @@ def command(plot: str, seed: int, workers: int | None, time_limit: float | None,
 
     picture_format(plot)
     if not as_json:
-        click.echo(f"Hiding {_COLORS} colors in a random graph of {_VERTICES} vertices. (A first run also compiles.)")
+        click.echo(f"Hiding a coloring with {_COLORS} colors in a random graph of {_VERTICES} vertices.")
+        click.echo("The first run after an install is slow, because it compiles the search.")
     sample = PlantedColoring(_VERTICES, _COLORS).sample(rng=seed, workers=workers)
     graph = sample.graph
     with output.progress_bar() as progress:
@@ -33,11 +34,11 @@ def command(plot: str, seed: int, workers: int | None, time_limit: float | None,
     verdicts = [verify(graph, solution.labels), verify(graph, solution.certificate)]
     save_before_and_after(graph, solution.labels, plot)
     lines = [
-        "The solver was given the graph alone:\n",
+        "The solver was given only the graph:\n",
         *as_lines(solution),
         "",
         *(f"{'Verified' if verdict.valid else 'Refused'}: {verdict.reason}" for verdict in verdicts),
-        f"Drew the graph before and after in {plot}",
+        f"Drew the adjacency matrix, before and after sorting by color, in {plot}",
     ]
     output.emit(as_record(solution) | {"valid": all(verdicts), "plot": plot}, lines, as_json=as_json)
     return int(not all(verdicts))

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from planted.cli import options
-from planted.cli.graphs import GraphSource, graph_input
-from planted.cli.models import probability
+from planted.cli.graphs import GraphCommand, GraphSource, graph_input
+from planted.cli.numbers import probability
 from planted.cli.output import emit, progress_bar
 from planted.cli.results import for_each
 
@@ -39,7 +39,8 @@ def _table(result: "Detection") -> Iterator[str]:
     if result.null == "degrees":
         heading = "random graphs with the same degrees. Each shape's copies are counted."
     else:
-        heading = f"G({result.n}, {result.p:.6g}){', with p fitted' if result.fitted else ''}. Counts are signed."
+        heading = f"the random graph G({result.n}, {result.p:.6g}){', with p fitted to the density' * result.fitted}."
+        heading += "\nCounts are signed, so that they average 0 there. z is the difference in standard deviations."
     if rows := list(_rows(result)):
         yield f"Compared with {heading}"
         yield f"{'test':<23}  {'found':>{_WIDEST_COUNT}}  {'expected':>15}  {'z':>12}  {'p-value':>8}"
@@ -62,7 +63,7 @@ def _decision(result: "EdgeTest") -> Iterator[str]:
     yield f"Decision: q = {result.decision} ({counted(result.edges, 'edge')}; the threshold is {result.threshold:,.1f})"
     for q, rate in result.error_rates.items():
         yield f"If q = {q}: {result.expected_edges[q]:,.1f} edges expected, estimated error rate {rate:.2g}"
-    yield f"Proved bound on either error rate: {result.error_bound:.2g}"
+    yield f"Proved: neither error rate is above {result.error_bound:.2g}"
     estimate, low, high = (f"{q:.5g}" if q < math.inf else "infinity" for q in (result.q_estimate, *result.interval))
     yield f"Estimate of q: {estimate} ({result.confidence:.0%} interval {low} to {high})"
     if not result.plausible:
@@ -75,7 +76,7 @@ def _decision_record(result: "EdgeTest") -> dict[str, Any]:
     return asdict(result) | {"q_estimate": estimate, "interval": interval, "plausible": result.plausible}
 
 
-@click.command()
+@click.command(cls=GraphCommand)
 @graph_input
 @click.option(
     "-p",
@@ -98,8 +99,8 @@ def _decision_record(result: "EdgeTest") -> dict[str, Any]:
     help="Test only this shape, however long it takes: edge, 2-path, triangle, 3-star, 3-path, 4-cycle, paw, diamond, "
     "K4, 5-cycle, K2,3 or 6-cycle. Repeat it for more.",
 )
-@click.option("--between", type=int, nargs=2, metavar="Q1 Q2", help="Decide between two numbers of planted classes.")
-@options.cliques
+@click.option("--between", type=int, nargs=2, metavar="Q1 Q2", help="Only decide whether Q1 or Q2 classes are planted.")
+@click.option("--cliques", is_flag=True, help="With --between: the classes are cliques, not colors.")
 @options.seed
 @options.workers
 @options.time_limit
@@ -116,13 +117,11 @@ def command(
     time_limit: float | None,
     as_json: bool,
 ) -> int:
-    """Test whether GRAPH is random, and name what gives it away.
+    """Test whether a graph is random, and name what gives it away.
 
-    Counts of small shapes and the extreme eigenvalues are compared with those of a random graph. z is the difference
-    in standard deviations, and a small p-value means that chance is unlikely to explain it. In a sparse graph, the
-    Bethe Hessian test also estimates the number of hidden classes.
-
-    These tests see cliques and independent sets alike, so --cliques matters only with --between.
+    Counts of small subgraphs ("shapes") and the extreme eigenvalues are compared with those of a random graph. z is
+    the difference in standard deviations, and a small p-value means that chance is unlikely to explain it. In a sparse
+    graph, the Bethe Hessian test also estimates the number of hidden classes.
     """
     from planted.detection import detect, edge_test
 

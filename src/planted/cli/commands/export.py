@@ -5,12 +5,12 @@ from dataclasses import asdict
 import click
 
 from planted.cli import graphs, options
-from planted.cli.graphs import GraphSource, graph_input
+from planted.cli.graphs import GraphCommand, GraphSource, graph_input
 from planted.cli.lists import list_options, read_lists
 from planted.cli.output import emit
 
 
-@click.command("export")
+@click.command("export", cls=GraphCommand)
 @graph_input
 @click.argument("certificate")
 @click.option("-o", "--output", "prefix", required=True, metavar="PREFIX", help="Write PREFIX.cnf and PREFIX.lrat.")
@@ -26,9 +26,10 @@ def command(
     file_encoding: str | None,
     as_json: bool,
 ) -> int:
-    """Write a certificate as a formula and an LRAT proof, for other checkers.
+    """Write a proof in a form that SAT proof checkers read.
 
-    CERTIFICATE is a lower bound from `planted bound --method sat`, or one by a clique or an odd cycle. It is checked
+    It writes a CNF formula which says that fewer colors suffice, and an LRAT proof that the formula has no solution.
+    CERTIFICATE comes from `planted bound --method sat`, or is a lower bound by a clique or an odd cycle. It is checked
     first: if it is not valid, nothing is written and the exit status is 1.
     """
     from planted.refutation.sat.export import export_paths, export_proof

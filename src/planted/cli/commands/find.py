@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from planted.cli import options, output
-from planted.cli.graphs import GraphSource, graph_input
+from planted.cli.graphs import GraphCommand, GraphSource, graph_input
+from planted.cli.numbers import positive
 from planted.cli.results import Outputs, timeline
 from planted.cli.solutions import STOPS, listing
 
@@ -19,26 +20,37 @@ def _lines(found: "FoundSets", sets: list[list[Any]], left_out: list[Any]) -> li
     if found.beyond_chance:
         lines.append("checked; too large for chance in a random graph of this density")
     else:
-        lines.append("checked; the largest found. Nothing shows that it was planted, or that it was not")
+        lines.append("checked; the largest found, which may or may not be planted")
     if found.maximum or (found.upper_bound or len(found.labels)) < len(found.labels):
-        lines.append("proved maximum" if found.maximum else f"proved: none is larger than {found.upper_bound}")
-    lines.append(f"left out: {len(left_out):,} ({listing(left_out)})" if left_out else "left out: none")
+        lines.append(f"proved{' maximum' * found.maximum}: no {noun} is larger than {found.upper_bound}")
+    lines.append("vertices left out: " + (f"{len(left_out):,} ({listing(left_out)})" if left_out else "none"))
     return [*lines, f"stopped by: {STOPS[found.stopped_by]}"]
 
 
-@click.command()
+@click.command(cls=GraphCommand)
 @graph_input
-@click.option("-k", type=click.IntRange(min=1), help="The least size wanted; exit 1 if it is not reached.")
-@click.option("--count", type=click.IntRange(min=1), help="How many disjoint sets.  [default: all beyond chance]")
+@click.option("-k", type=positive, metavar="K", help="Look for at least K vertices; exit with 1 if none is found.")
+@click.option("--count", type=positive, metavar="C", help="Look for C disjoint cliques.")
 @click.option("--independent", is_flag=True, help="Find independent sets, not cliques.")
-@click.option("--method", default="auto", show_default=True, help="auto, or a baseline: neighbors, amp or spectral.")
-@click.option("-o", "--output", "path", type=options.SolutionPath(), help="Write the sets: DIMACS, .csv or .json.")
+@click.option(
+    "--method",
+    metavar="NAME",
+    default="auto",
+    help="Run one published method alone: neighbors, amp or spectral.  [default: auto]",
+)
+@click.option(
+    "-o", "--output", "path", type=options.SolutionPath(), help="Write them: .csv, .tsv, .json, or else DIMACS."
+)
 @options.seed
 @options.workers
 @options.time_limit
 @options.as_json
 def command(source: GraphSource, k: int | None, path: str | None, seed: int, as_json: bool, **settings: Any) -> int:
-    """Find planted cliques that need not cover the graph."""
+    """Find the largest clique, or all the planted ones.
+
+    It gives every clique that is too large to be chance in a random graph of the same density, or else the largest
+    that it finds. The cliques are disjoint. For cliques that cover the whole graph, use `planted solve --cliques`.
+    """
     from planted.formats import write_solution
     from planted.graph.partitions import classes_of
     from planted.solving import find_cliques

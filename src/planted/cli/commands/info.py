@@ -5,17 +5,17 @@ from dataclasses import asdict
 import click
 
 from planted.cli import options
-from planted.cli.graphs import GraphSource, graph_input
+from planted.cli.graphs import GraphCommand, GraphSource, graph_input
 from planted.cli.output import emit
 
 
-@click.command("info")
+@click.command("info", cls=GraphCommand)
 @graph_input
 @options.as_json
 def command(source: GraphSource, as_json: bool) -> None:
     """Show the size and degrees of a graph.
 
-    GRAPH is a file, or - for standard input. A file of many graphs gives one line for each.
+    Use it to check that a file is read as you expect. A file of many graphs gives one line for each.
     """
     from planted.formats import summarize
     from planted.graph.notes import size_text

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from planted.cli import options, output, tables
-from planted.cli.models import count, model_input
+from planted.cli.models import model_input
+from planted.cli.numbers import count
 
 if TYPE_CHECKING:
     from planted.lowdegree import MMSE, MMSEBound
@@ -56,12 +57,12 @@ def _lines(result: "MMSE | MMSEBound", bound: bool) -> list[str]:
 @click.command()
 @model_input
 @click.option("-D", "--degree", type=count, metavar="D", required=True, help="The highest degree of a polynomial.")
-@click.option("--bound", is_flag=True, help="Give Schramm and Wein's lower bound, which reaches degree 10, not 5.")
+@click.option("--bound", is_flag=True, help="Give only a lower bound (Schramm and Wein's), for D up to 10, not 5.")
 @options.as_json
 def command(model: "Model", degree: int, bound: bool, as_json: bool) -> None:
-    """Compute how well a low-degree polynomial can recover what was planted.
+    """Compute how well polynomials can recover what is planted.
 
-    The polynomial sees the graph, and estimates whether two given vertices are in the same class or, for clique,
+    A polynomial of degree D in the edges estimates whether two given vertices are in the same class or, for clique,
     whether one given vertex is in it. The result is the exact minimum mean squared error (MMSE), beside that of a
     blind guess, which does not see the graph. If the two are close, that is evidence that recovery is hard.
     """

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from planted.cli import graphs, options, output
-from planted.cli.graphs import GraphSource, graph_input
+from planted.cli.graphs import GraphCommand, GraphSource, graph_input
+from planted.cli.numbers import positive
 from planted.cli.results import Outputs, for_each, timeline
-from planted.cli.solutions import STOPS, class_lines
+from planted.cli.solutions import PLANTED, STOPS, class_lines, overlap_text, prover
 
 if TYPE_CHECKING:
     from planted.graph import Graph
     from planted.solving import Partition
 
 _PAIRS_IN_TEXT, _PAIRS_IN_JSON = 50, 1_000_000
-_STOPS = STOPS | {"stalled": "the search had stopped gaining (--time-limit gives it longer)"}
 
 
 def _record(found: "Partition") -> dict[str, Any]:
@@ -33,31 +33,35 @@ def _lines(found: "Partition") -> list[str]:
         lines.append(f"and {found.conflicts - _PAIRS_IN_TEXT:,} more (--json lists up to {_PAIRS_IN_JSON:,})")
     sizes = [len(members) for members in classes_of(found.labels)] or [0]
     inside = f"{'non-edge' if found.cliques else 'edge'}{'s' * (found.conflicts != 1)} inside the classes"
+    spread = " to ".join(f"{size:,}" for size in sorted({min(sizes), max(sizes)}))
+    quality = ": optimal" if found.optimal else "; fewer may be possible"
     rows = {
-        "classes": f"{len(sizes) if found.graph.n else 0:,}, of {min(sizes):,} to {max(sizes):,} vertices",
-        "conflicts": f"{found.conflicts:,} {inside}, checked: {'optimal' if found.optimal else 'not proved least'}",
+        "classes": f"{len(sizes) if found.graph.n else 0:,}, of size {spread}",
+        "conflicts": f"{found.conflicts:,} {inside}, checked{quality}",
     }
     if found.lower_bound:
-        rows["lower bound"] = f"{found.lower_bound:,}, proved by {found.bound_method}"
+        rows["lower bound"] = f"{found.lower_bound:,}, proved by {prover(found.bound_method)}"
     rows["found by"] = found.found_by
     if found.planted:
-        rows["planted"] = "probably: a random graph of this density has no such classes"
+        rows["planted"] = PLANTED
     if found.overlap is not None:
-        rows["overlap"] = f"{found.overlap:.4f} with the truth"
-    rows["stopped by"] = _STOPS[found.stopped_by]
+        rows["overlap"] = overlap_text(found.overlap)
+    rows["stopped by"] = STOPS[found.stopped_by]
     return lines + [f"{name:<12} {text}" for name, text in rows.items()]
 
 
-@click.command()
+@click.command(cls=GraphCommand)
 @graph_input
-@click.option("-q", type=click.IntRange(min=1), required=True, help="The number of classes.")
-@click.option("--cliques", is_flag=True, help="Conflicts are the non-edges inside a class, not the edges.")
-@click.option("-o", "--output", "path", type=options.SolutionPath(), help="Write the classes: DIMACS, .csv or .json.")
-@click.option("--start", type=click.Path(readable=False), help="Classes to go on from, such as an earlier -o.")
-@click.option("--truth", type=click.Path(readable=False), help="Classes to report the overlap with.")
+@click.option("-q", "--colors", "q", type=positive, metavar="Q", required=True, help="The number of classes.")
+@click.option("--cliques", is_flag=True, help="Find communities: a conflict is then a missing edge inside a class.")
+@click.option(
+    "-o", "--output", "path", type=options.SolutionPath(), help="Write the classes: .csv, .tsv, .json, or else DIMACS."
+)
+@click.option("--start", type=click.Path(readable=False), metavar="FILE", help="Continue from these classes.")
+@click.option("--truth", type=click.Path(readable=False), metavar="FILE", help="Compare the result with these classes.")
 @graphs.count_from
 @graphs.file_encoding
-@click.option("--plot", type=options.OutputPath(), help="Draw the matrix before and after sorting: .png, .pdf or .svg.")
+@options.plot
 @options.seed
 @options.workers
 @options.time_limit
@@ -73,10 +77,11 @@ def command(
     as_json: bool,
     **settings: Any,
 ) -> int:
-    """Find Q classes with the fewest conflicts.
+    """Split a graph into Q classes with the fewest conflicts.
 
-    A conflict is an edge inside a class. This recovers noisy plantings and block models. A long run rewrites -o as it
-    improves. A file with many graphs gives one result each.
+    A conflict is an edge inside a class. Use this when there are too few colors for a proper coloring, or when the
+    graph is noisy, so that its true classes hold a few edges. A long run rewrites -o as it improves. A file with many
+    graphs gives one result each.
     """
     from planted.formats import write_solution
     from planted.pictures import picture_format, save_before_and_after

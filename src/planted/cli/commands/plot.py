@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from planted.cli import options, output
-from planted.cli.models import probability
+from planted.cli.numbers import probability
 from planted.cli.selections import selection
 from planted.runtime.files import is_stdout
 
@@ -16,13 +16,19 @@ from planted.runtime.files import is_stdout
 @click.argument("store")
 @click.option("-o", "--output", "path", type=options.OutputPath(), help="A .png, .pdf or .svg.  [default: STORE.png]")
 @click.option("--kind", default="auto", metavar="KIND", help="success, heatmap, advantage or exponent.  [default: all]")
-@click.option("-x", metavar="KEY", help="The key along the curves.  [default: q or k]")
-@click.option("-y", metavar="COLUMN", help="The column drawn, such as overlap or seconds.  [default: success]")
-@click.option("--scale", type=probability, default="0", metavar="A", help="Draw the curves against KEY/n^A.")
-@click.option("--where", type=selection, multiple=True, metavar="KEY=VALUE,...", help="Only these cells.")
+@click.option("-x", metavar="KEY", help="The parameter on the x axis.  [default: q or k]")
+@click.option("-y", metavar="COLUMN", help="The result on the y axis, such as overlap or seconds.  [default: success]")
+@click.option("--scale", type=probability, default="0", metavar="A", help="Divide the x axis by n^A.")
+@click.option(
+    "--where", type=selection, multiple=True, metavar="KEY=VALUE,...", help="Only trials with these values: n=500,q=20."
+)
 @options.as_json
 def command(store: str, path: str | None, where: tuple[dict[str, str], ...], as_json: bool, **settings: Any) -> None:
-    """Draw the trials in a sweep's store: curves, heat maps, and the fitted threshold exponent."""
+    """Draw the results of a sweep.
+
+    STORE is the file that `planted sweep --store` wrote. It draws curves and heat maps. Where success turns to failure
+    at several n, it also fits a power of n to that threshold.
+    """
     from planted.experiments import plot, read_store
     from planted.experiments.cells import describe
 

@@ -38,17 +38,19 @@ def _lines(result: "Quietest", title: str) -> list[str]:
     graphs = ((f"{chance:.6f}", " ".join(f"{u}-{v}" for u, v in edges) or "none") for chance, edges in likeliest)
     lines = [
         f"{title}: {result.graphs:,} up to isomorphism. Degree {result.degree}, against {result.null}.",
-        f"Value: {result.value:.10g} (equation 9), with a duality gap of {result.gap:.1e}",
-        f"Least Adv²: {result.advantage_squared:.10g}",
+        f"Least Adv² of any distribution on these graphs: {result.advantage_squared:.10g}",
+        f"Value: {result.value:.10g}, which is √(Adv² − 1) (equation 9), with a duality gap of {result.gap:.1e}",
         *tables.table(("chance", f"edges (the quietest planting mixes {len(planting.chances):,} graphs)"), graphs),
     ]
     if refuter is not None:
         terms = sorted(refuter.coefficients.items(), key=lambda term: -(term[1] ** 2) * term[0].copies(planting.n))
         rows = ((f"{float(coefficient): .6g}", shape) for shape, coefficient in terms[: tables.SHOWN])
-        lines += tables.table(("coefficient", f"signed count (the best refuter f has {len(terms):,} terms)"), rows)
+        lines += tables.table(
+            ("coefficient", f"signed count (the best refuting polynomial f has {len(terms):,} terms)"), rows
+        )
         lines += tables.paragraph(
             f"f is at least 1 on all these graphs. On G(n, 1/2) it has mean 0 and E[f²] = "
-            f"{float(refuter.mean_square):.6g}, so it says NO with probability at least "
+            f"{float(refuter.mean_square):.6g}, so it is below 1 with probability at least "
             f"{float(result.refutation_chance_bound):.6g}."
         )
     return lines + tables.paragraph(result.meaning)
@@ -62,11 +64,12 @@ def _lines(result: "Quietest", title: str) -> list[str]:
 @options.workers
 @options.as_json
 def command(n: int, q: int | None, k: int | None, degree: int, workers: int | None, as_json: bool) -> None:
-    """Find the quietest planting and the best refuting polynomial.
+    """Find the least detectable way to plant a property.
 
-    Among all distributions on the graphs with a property, the quietest is the one that polynomials of degree D can
-    least tell from G(N, 1/2). A refuting polynomial is at least 1 on all such graphs, so a smaller value proves that a
-    graph lacks the property. This is Theorem 2.20, solved over all graphs on N vertices.
+    Among all distributions on the graphs with the property, the quietest is the one that polynomials of degree D can
+    least tell from G(N, 1/2). It comes with the best refuting polynomial: one that is at least 1 on all such graphs, so
+    that a smaller value proves that a graph lacks the property. This is Theorem 2.20, solved over all graphs on N
+    vertices. Give either -q or -k.
     """
     from planted.lowdegree import quietest_planting
 

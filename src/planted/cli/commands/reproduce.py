@@ -19,7 +19,7 @@ def _record(section: "Section") -> dict[str, Any]:
 
 @click.command()
 @click.option(
-    "-o", "--output", "path", type=options.OutputPath(), default="report.html", show_default=True, help="The page."
+    "-o", "--output", "path", type=options.OutputPath(), default="report.html", show_default=True, help="The report."
 )
 @click.option("--full", is_flag=True, help="Larger graphs and more trials: over ten times the work.")
 @click.option("--quick", is_flag=True, help="Small graphs and few trials: a rough page in seconds.")
@@ -27,9 +27,10 @@ def _record(section: "Section") -> dict[str, Any]:
 @options.workers
 @options.as_json
 def command(path: str, full: bool, quick: bool, seed: int, workers: int | None, as_json: bool) -> None:
-    """Put the paper's results to the test, and write one self-contained HTML report.
+    """Test the paper's results, and write an HTML report.
 
-    It takes a few minutes. An interrupted run leaves the sections that it finished.
+    The paper is "Is Planted Coloring Easier than Planted Clique?" (arXiv:2303.00252). The report sets each main theorem
+    beside an experiment, and takes a few minutes. An interrupted run leaves the sections that it finished.
     """
     options.check_files(inputs=[], outputs=[path], as_json=as_json)
     from planted.experiments import reproduce

@@ -9,6 +9,7 @@ import click
 from planted.cli import options, output
 from planted.cli.graphs import FORMAT
 from planted.cli.models import model_input
+from planted.cli.numbers import natural
 from planted.runtime.files import is_stdout
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 @click.option("-o", "--output", "path", type=options.OutputPath(), required=True, help="The graph file; - for stdout.")
 @click.option("--format", "file_format", type=FORMAT, metavar="NAME", help="The graph's format.  [default: by suffix]")
 @click.option("--truth", type=options.SolutionPath(), help="Also write what was planted, as a solution file.")
-@click.option("--seed", type=click.IntRange(min=0), help="Seed of the sample.  [default: a fresh one, reported]")
+@click.option("--seed", type=natural, metavar="S", help="Seed of the sample.  [default: a fresh one, reported]")
 @options.workers
 @options.as_json
 def command(
@@ -32,7 +33,7 @@ def command(
     workers: int | None,
     as_json: bool,
 ) -> None:
-    """Draw a random graph with something planted in it.
+    """Make a random graph with something planted in it.
 
     The graph file holds neither the seed nor the answer.
     """

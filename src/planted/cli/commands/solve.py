@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from planted.cli import graphs, options, output
-from planted.cli.graphs import GraphSource, graph_input
+from planted.cli.graphs import GraphCommand, GraphSource, graph_input
 from planted.cli.lists import list_options, read_lists
+from planted.cli.numbers import positive
 from planted.cli.results import Outputs, for_each
 from planted.cli.solutions import as_lines, as_record, class_lines
 
@@ -16,22 +17,29 @@ if TYPE_CHECKING:
     from planted.solving import Solution
 
 
-@click.command()
+@click.command(cls=GraphCommand)
 @graph_input
-@click.option("-q", type=click.IntRange(min=1), help="Stop at this many colors; exit 1 if they are not reached.")
+@click.option("-q", "--colors", "q", type=positive, metavar="Q", help="Stop once Q colors suffice; else exit with 1.")
 @list_options
-@click.option("--balance", is_flag=True, help="Make the classes as equal in size as possible: Q of them, with -q.")
+@click.option("--balance", is_flag=True, help="Use the colors equally often, as far as possible. With -q, use all Q.")
 @options.cliques
 @click.option(
-    "--method", default="auto", show_default=True, help="auto, beam, tabu, weighted, bp, spectral or neighbors."
+    "--method",
+    metavar="NAME",
+    default="auto",
+    help="Run only one search: beam, tabu, weighted, bp, spectral or neighbors.  [default: auto, which picks for you]",
 )
-@click.option("-o", "--output", "path", type=options.SolutionPath(), help="Write the solution: DIMACS, .csv or .json.")
-@click.option("--certificate", type=options.OutputPath(), help="Write the proof of the lower bound.")
-@click.option("--start", type=click.Path(readable=False), help="A solution to go on from, such as an earlier -o.")
-@click.option("--truth", type=click.Path(readable=False), help="A solution to report the overlap with.")
+@click.option(
+    "-o", "--output", "path", type=options.SolutionPath(), help="Write the coloring: .csv, .tsv, .json, or else DIMACS."
+)
+@click.option(
+    "--certificate", type=options.OutputPath(), help="Write the proof of the lower bound, for `planted verify`."
+)
+@click.option("--start", type=click.Path(readable=False), metavar="FILE", help="Continue from this coloring.")
+@click.option("--truth", type=click.Path(readable=False), metavar="FILE", help="Compare the result with this coloring.")
 @graphs.count_from
 @graphs.file_encoding
-@click.option("--plot", type=options.OutputPath(), help="Draw the matrix before and after sorting: .png, .pdf or .svg.")
+@options.plot
 @options.seed
 @options.workers
 @options.time_limit
@@ -50,10 +58,14 @@ def command(
     as_json: bool,
     **settings: Any,
 ) -> int:
-    """Find the best coloring, and prove a lower bound.
+    """Color a graph, and prove a lower bound on its colors.
 
-    A long run rewrites -o and --certificate as it improves. A file with many graphs gives one result each.
-    The exit status is 1 if no coloring is found that keeps the lists.
+    It uses as few colors as it can, and the result is optimal if the bound says that so many are needed. Without -o it
+    prints each class: the vertices of one color. With --lists, the exit status is 1 if it finds no coloring that gives
+    each vertex a color from its list.
+
+    Ctrl-C ends the run with the best result so far. A long run also rewrites -o and --certificate as it improves. A
+    file with many graphs gives one result each.
     """
     from planted.formats import write_solution
     from planted.pictures import picture_format, save_before_and_after
@@ -90,9 +102,8 @@ def command(
         outputs.deliver(solution, show)
         missed = not solution.feasible or (q is not None and solution.colors > q)
         if missed and solution.palette is None and not as_json:  # A partition would not keep lists.
-            output.note(
-                f"`planted partition -q {q}{' --cliques' * solution.cliques}` finds {q} classes with few conflicts"
-            )
+            instead = f"planted partition -q {q}{' --cliques' * solution.cliques}"
+            output.note(f"-q {q} was not reached; `{instead}` comes as close as it can, by allowing conflicts")
         return missed, solution.stopped_by
 
     single = lists or path or certificate or plot or settings["start"] or settings["truth"]

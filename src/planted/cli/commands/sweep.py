@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from planted.cli import options, output
-from planted.cli.models import count
+from planted.cli.numbers import count, natural, positive, seconds
 from planted.cli.selections import selection
 from planted.cli.tables import table
 from planted.runtime.files import is_stdout
@@ -25,8 +25,8 @@ def _table(results: "Results", cells: list[dict[str, Any]]) -> Iterator[str]:
     ]
     rows = []
     for cell in cells[:_LONGEST_TABLE]:
-        seconds = "" if cell["mean_seconds"] is None else f"{cell['mean_seconds']:.3f}"
-        rows.append([*("" if cell.get(key) is None else str(cell[key]) for key in keys), seconds])
+        time = "" if cell["mean_seconds"] is None else f"{cell['mean_seconds']:.3f}"
+        rows.append([*("" if cell.get(key) is None else str(cell[key]) for key in keys), time])
     yield from table([*keys, "mean seconds"], rows)[1:]
     if len(cells) > _LONGEST_TABLE:
         yield f"... and {len(cells) - _LONGEST_TABLE:,} more cells"
@@ -44,7 +44,7 @@ def _report(results: "Results", store: str, csv: str | None, as_json: bool) -> N
     record = {**totals, "computed": results.computed, "stopped_by": results.stopped_by, "store": store, "csv": csv}
     output.emit(
         {**record, "cells": cells},
-        lines + [f"{csv}: one row a trial"] * bool(csv),
+        lines + [f"{csv}: a row for each trial"] * bool(csv),
         as_json=as_json,
         to_stderr=is_stdout(csv),
     )
@@ -66,22 +66,25 @@ def _replay(spec: str, picks: dict[str, Any], seed: int | None, as_json: bool) -
 @click.command()
 @click.argument("spec")
 @click.option("--store", type=options.OutputPath(), help="The SQLite file that keeps the trials.  [required]")
-@click.option("--csv", type=options.OutputPath(), help="Also write one row a trial.")
+@click.option("--csv", type=options.OutputPath(), help="Also write a table, with a row for each trial.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler. It and its workers need planted.")
-@click.option("--trials", type=click.IntRange(min=1), help="Trials a cell, in place of the file's.")
-@click.option("--seed", type=click.IntRange(min=0), help="The seed, in place of the file's.")
+@click.option("--trials", type=positive, metavar="T", help="Trials for each cell, in place of SPEC's.")
+@click.option("--seed", type=natural, metavar="S", help="The seed, in place of SPEC's.")
 @click.option("--retry", is_flag=True, help="Run the failed trials again.")
 @click.option("--replay", type=selection, metavar="KEY=VALUE,...", help="Only run one trial: n=500,q=20,trial=3.")
-@click.option("--time-limit", type=click.FloatRange(min=0), metavar="SECONDS", help="Stop the sweep after this long.")
+@click.option("--time-limit", type=seconds, metavar="SECONDS", help="Stop the sweep after this long.")
 @options.workers
 @options.as_json
 def command(
     spec: str, store: str | None, csv: str | None, replay: dict[str, Any] | None, as_json: bool, **settings: Any
 ) -> int:
-    """Run a grid of experiments from a TOML file. Run it again to resume or extend it.
+    """Run an experiment over a grid of parameters.
+
+    Each combination of values, a cell, is tried on several random graphs. Run the command again to resume or extend
+    the sweep. The task is recover, detect, refute, advantage or mmse.
 
     \b
-    SPEC is a file like this; task is recover, detect, refute, advantage or mmse:
+    SPEC is a TOML file like this:
       task = "recover"
       model = "coloring"
       trials = 20

@@ -5,23 +5,24 @@ from typing import Any
 import click
 
 from planted.cli import options, output, tables
-from planted.cli.models import count, model_options, null_p_option
+from planted.cli.models import model_options, null_p_option
+from planted.cli.numbers import count
 
 
 @click.command()
 @model_options
 @null_p_option
-@click.option("--versus", is_flag=True, help="For cliques and coloring: set q classes against q + ℓ.")
+@click.option("--versus", is_flag=True, help="For cliques and coloring: compare q classes with q + ℓ.")
 @click.option(
     "-D", "--degree", type=count, metavar="D", default=6, show_default=True, help="Rank shapes of up to D edges."
 )
 @options.as_json
 def command(name: str, null_p: float | None, versus: bool, degree: int, as_json: bool, **parameters: Any) -> None:
-    """Derive the q below which, or the k above which, a model can be told from a random graph.
+    """Derive the q or k at which a model becomes detectable.
 
-    There the model is called loud: the count of some small subgraph, a shape, gives it away. The threshold is a power
-    of n, at a fixed p. No sizes are needed, except for partial. With sizes, the shapes are also ranked by what they add
-    to the squared advantage there.
+    A model is called loud where the count of some small subgraph (a "shape") tells it from G(n, p). That is so for q
+    below, or k above, a power of n, with p fixed. -n, -q and -k are needed only for partial. If they are given, the
+    shapes are also ranked by what they add to the squared advantage (see `planted advantage --help`).
     """
     from planted.lowdegree import threshold
     from planted.models import make_model
@@ -52,8 +53,8 @@ def command(name: str, null_p: float | None, versus: bool, degree: int, as_json:
         f"Compared with: {result.null}",
         *([f"Exponent: {result.exponent}"] if result.exponent is not None else []),
         *([f"Given away by: {shapes}"] if shapes else []),
-        f"Examined: {result.examined}; {'no other shape can be' if result.complete else 'others may be'} louder",
-        *tables.table(("shape", "exponent", "adds about"), rows),
+        f"Examined: {result.examined}; {'no other shape can' if result.complete else 'others may'} reveal it sooner",
+        *tables.table(("shape", "exponent", "adds to Adv², about"), rows),
         *tables.contribution_table(result.contributions, "shape, at these sizes"),
         *tables.paragraph(result.meaning),
     ]

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from planted.cli import graphs, options
-from planted.cli.graphs import GraphSource, graph_input
+from planted.cli.graphs import GraphCommand, GraphSource, graph_input
 from planted.cli.lists import list_options, read_lists
+from planted.cli.numbers import seconds
 from planted.cli.output import emit, progress_bar
 
 if TYPE_CHECKING:
@@ -33,16 +34,16 @@ def _check(
         return verdict, budget.stopped_by == "interrupt"
 
 
-@click.command("verify")
+@click.command("verify", cls=GraphCommand)
 @graph_input
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @list_options
-@options.cliques
-@click.option("--partial", is_flag=True, help="The classes need not cover the graph.")
+@click.option("--cliques", is_flag=True, help="The classes are cliques, not colors.")
+@click.option("--partial", is_flag=True, help="Some vertices may be in no class.")
 @graphs.count_from
 @graphs.file_encoding
 @options.workers
-@options.time_limit
+@click.option("--time-limit", type=seconds, metavar="SECONDS", help="Give up on a certificate after this long.")
 @options.as_json
 def command(
     source: GraphSource,
@@ -52,10 +53,11 @@ def command(
     as_json: bool,
     **settings: Any,
 ) -> int:
-    """Check solutions and certificates.
+    """Check colorings, cliques, and proofs of bounds.
 
-    Each FILE is a coloring, a clique partition or disjoint sets (DIMACS, CSV or JSON, from any solver), or a
-    certificate. A solution that meets the bound of a certificate is optimal.
+    Each FILE is a solution or a certificate. A solution is a coloring, a partition into cliques, or some disjoint
+    cliques or independent sets, as DIMACS, CSV or JSON from any solver. A certificate is the proof of a bound, from
+    `planted solve` or `planted bound`. Give both to confirm that a solution is optimal.
 
     Exit status: 0 valid; 1 not valid; 3 undecided, for lack of time or memory; 130 interrupted.
     """
