@@ -71,7 +71,10 @@ def advantage_squared(
     null_p: float | Fraction | None = None,
     progress: Progress | None = None,
 ) -> Advantage:
-    """The exact Adv²≤D of a model against G(n, p) (equation 1, Remark 4.3), or against another planting.
+    """How well a polynomial of degree D can tell a model from G(n, p), or from another planting, exactly.
+
+    The advantage (equation 1, Remark 4.3) is the largest mean under the model of a polynomial whose mean square is 1
+    under the other distribution, the null. A value near 1 is evidence that no efficient test tells the two apart.
 
     The cost hardly depends on n. It is polynomial in D for one clique or for cliques that cover the graph, and grows
     about fourfold with each degree where shapes must be listed. For a `LabelModel` that work then serves every n and
@@ -82,7 +85,7 @@ def advantage_squared(
     model : Model
         Any model whose edges are independent given its labels.
     degree : int
-        D.
+        D, the highest degree of a polynomial.
     versus : int or Model, optional
         For `MultipleCliques` and `PlantedColoring`: the null, which is the same model with q + ℓ classes (Section
         2.1.3), or that number. The degree is then at most 6, unless n is at most 6.

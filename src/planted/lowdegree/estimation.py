@@ -155,7 +155,7 @@ def mmse(model: Model, degree: int, *, progress: Progress | None = None) -> MMSE
     model : Model
         Any model whose edges are independent given its labels. A `LabelModel`'s class is its first coordinate.
     degree : int
-        D.
+        D, the highest degree of a polynomial.
     progress : callable, optional
 
     Examples

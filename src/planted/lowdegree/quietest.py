@@ -160,7 +160,10 @@ def quietest_planting(
     workers: int | None = None,
     progress: Progress | None = None,
 ) -> Quietest:
-    """The quietest distribution on the graphs with a property, and the best refuting polynomial (Theorem 2.20).
+    """The least detectable distribution on the graphs with a property, and the best refuter (Theorem 2.20).
+
+    Polynomials of degree D can least tell that distribution from G(n, 1/2). A refuter is a polynomial that is at least
+    1 on every graph with the property, so that a smaller value proves that a graph lacks it.
 
     Every graph on n vertices is listed, so n is at most 9. Time grows with the number of monomials of degree D, and
     the degree is at most 7 for n = 9, 9 for n = 8, and free below. Memory is 8 bytes for each graph and shape.
@@ -171,7 +174,7 @@ def quietest_planting(
     q : int, optional
         The property is q-colorability.
     degree : int
-        D. It is required.
+        D, the highest degree of a polynomial. It is required.
     k : int, optional
         The property is containing a k-clique (Remark 2.15).
     predicate : callable, optional

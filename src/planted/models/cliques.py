@@ -51,7 +51,7 @@ class DisjointCliques(Model):
 
 @dataclass(frozen=True)
 class ErdosRenyi(DisjointCliques):
-    """G(n, p): every pair is an edge independently, and no vertex is in a class."""
+    """G(n, p): each pair of n vertices is an edge with probability p, independently. Nothing is planted."""
 
     p: float = 0.5
 
@@ -62,7 +62,7 @@ class ErdosRenyi(DisjointCliques):
 
 @dataclass(frozen=True)
 class PlantedClique(DisjointCliques):
-    """PC(n, k): a clique on exactly k uniformly chosen vertices of G(n, p)."""
+    """G(n, p) with a clique on exactly k random vertices: the paper's PC(n, k)."""
 
     k: int
     p: float = 0.5
@@ -78,7 +78,7 @@ class PlantedClique(DisjointCliques):
 
 @dataclass(frozen=True)
 class PartialCliques(DisjointCliques):
-    """MC(n, q, δ), Definition 2.4, with δ = 1 − qk/n: q disjoint cliques of exactly k vertices in G(n, p)."""
+    """G(n, p) with q disjoint cliques of exactly k vertices: MC(n, q, δ) with δ = 1 − qk/n, Definition 2.4."""
 
     q: int
     k: int

@@ -39,9 +39,10 @@ def _layers(labels: Array, masks: Sequence[int], recipe: Sequence[Coat]) -> Iter
 
 @dataclass(frozen=True)
 class LabelModel(Model):
-    """A model stated by label coordinates and a table of pair probabilities. Subclass it and write `table`.
+    """The base of your own model, in which hidden labels set the chance of each edge. Subclass it and write `table`.
 
-    Each vertex draws every coordinate uniformly and independently. Given the labels, the edges are independent.
+    A label has one or more parts, its `coordinates`, which each vertex draws uniformly and independently. The `table`
+    gives the chance of an edge by the coordinates that two vertices share. Given the labels, the edges are independent.
     The first coordinate is the planted class. The sampler and the exact moments both read these two methods, which
     get `q` as an int or as a symbol: keep to ``+ - * / **`` and the moments are symbolic in q too.
 
@@ -138,21 +139,24 @@ class BackgroundModel(LabelModel):
 
 
 class MultipleCliques(BackgroundModel):
-    """MC(n, q), Definition 2.3: uniform labels, an edge within every class, and probability p elsewhere."""
+    """G(n, p) with q planted cliques, one of which each vertex joins at random: MC(n, q), Definition 2.3."""
 
     def table(self, q: Any) -> Mapping[str, Any]:
         return {"a": 1, "": self.p}
 
 
 class PlantedColoring(BackgroundModel):
-    """Uniform colors, no edge within a color, and probability p elsewhere: the complement of Definition 2.3."""
+    """Each of n vertices gets one of q colors at random, and vertices of different colors are joined with chance p.
+
+    It is the complement of Definition 2.3.
+    """
 
     def table(self, q: Any) -> Mapping[str, Any]:
         return {"a": 0, "": self.p}
 
 
 class CorrectedColoring(BackgroundModel):
-    """A planted coloring whose other pairs make up for the missing edges, so the density is p (Section 2.2.2)."""
+    """A `PlantedColoring` with more edges between its colors, so that its density is p (Section 2.2.2)."""
 
     def __post_init__(self) -> None:
         self._require_integer("q", 2)
@@ -165,7 +169,11 @@ class CorrectedColoring(BackgroundModel):
 
 
 class QuietColoring(LabelModel):
-    """Definition 2.18: labels (a, b); no edge where a agrees, else an edge where b agrees, else a fair coin."""
+    """A planted q-coloring with about as many edges and triangles as G(n, 1/2): Definition 2.18.
+
+    Each vertex draws a color a and a group b, from q values each. Vertices of one color are never joined. Others are
+    joined if they are in one group, and otherwise with probability 1/2.
+    """
 
     def coordinates(self, q: Any) -> Mapping[str, Any]:
         return {"a": q, "b": q}

@@ -146,8 +146,9 @@ def recover(
     progress: Progress | None = None,
     on_improvement: Callable[[Recovery], object] | None = None,
 ) -> Recovery:
-    """Recover a planted coloring, or else find the best proper coloring that the effort allows.
+    """Color a graph with as few colors as can be found, which recovers a planted coloring if there is one.
 
+    `planted.solve` also proves a lower bound. Without a time limit, a run does a fixed amount of work, its effort.
     With nothing planted, the default effort is about a second at 100 vertices, half a minute at 1,000, and two
     minutes at 100,000. Memory peaks at about 2.5 times the graph's own.
 
@@ -155,9 +156,9 @@ def recover(
     ----------
     graph : Graph, or a networkx graph, matrix or edge table
     q : int, optional
-        Stop as soon as this many colors suffice. Without it, stop when the classes are beyond chance.
+        Stop as soon as this many colors suffice. Without it, stop early only if the coloring is optimal or planted.
     method : {"auto", "beam", "tabu", "weighted", "bp", "spectral", "neighbors"}
-        `neighbors` is Theorem 2.5. Every method returns a proper coloring: DSATUR colors what it leaves.
+        The default suits every graph; docs/recovery.md describes the others. Each returns a proper coloring.
     cliques : bool
         Partition into cliques, as in Definition 2.3, not into independent sets.
     lists : dict or path, optional
@@ -212,11 +213,18 @@ def solve(
     progress: Progress | None = None,
     on_improvement: Callable[[Solution], object] | None = None,
 ) -> Solution:
-    """The best coloring that the effort allows, and the best proved lower bound on the number of colors.
+    """Color a graph with as few colors as can be found, and prove a lower bound on how many it needs.
 
-    The parameters are those of `planted.recover`. Searches and provers run side by side until their bounds meet. With
-    `q`, it stops as soon as it has q colors or has proved that impossible. On a planted (q + 1)-coloring, that is
-    Proposition A.1 for one instance.
+    It works on both until they meet, or until `time_limit` seconds or a default amount of work are spent. With `q`, it
+    stops as soon as it has q colors or has proved that impossible. On a planted (q + 1)-coloring, that is Proposition
+    A.1 for one instance. `graph` may be a `Graph`, a networkx graph, a matrix or a table of edges. See
+    `planted.recover` for the other parameters.
+
+    Returns
+    -------
+    Solution
+        Its `coloring` maps each vertex to a color. `colors` counts them, `lower_bound` is the proved bound, and
+        `optimal` says whether the two are equal.
 
     Examples
     --------

@@ -175,7 +175,7 @@ def partition(
     progress: Progress | None = None,
     on_improvement: Callable[[Partition], object] | None = None,
 ) -> Partition:
-    """Split the vertices into `q` classes with the fewest conflicts that the effort allows: edges inside a class.
+    """Split the vertices into `q` classes with as few conflicts as can be found. A conflict is an edge inside a class.
 
     This is maximum q-cut. It recovers the classes of a noisy planting or a block model, where no proper coloring
     has them. The search ends when its count is proved least, when the classes are plainly planted, or when it has

@@ -257,7 +257,7 @@ class UpperBound:
     history : list of dict
         ``seconds``, ``lower_bound`` and ``upper_bound`` each time that the largest set or the bound changed.
     positions : numpy.ndarray
-        The largest such set that was met, as positions from 0.
+        The largest such set that was seen, as positions from 0.
     """
 
     upper_bound: int

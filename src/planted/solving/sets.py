@@ -142,7 +142,7 @@ def find_cliques(
     progress: Progress | None = None,
     on_improvement: Callable[[FoundSets], object] | None = None,
 ) -> FoundSets:
-    """Find one planted clique, or several disjoint ones that may leave vertices out (Definition 2.4).
+    """Find the largest clique, or several disjoint planted ones (Definition 2.4).
 
     With no `count` it returns the sets that chance cannot explain, or else the largest that it found. A single set is
     proved maximum where that is cheap. Default efforts are those of `planted.recover`; memory peaks at about four

@@ -49,7 +49,7 @@ def edge_count(lab: Lab) -> Section:
         name="theorem-2.9",
         title="Theorem 2.9: counting edges counts the cliques",
         claim="If q² = o(ℓn), the number of edges strongly separates MC(n, q) from MC(n, q + ℓ).",
-        experiment=f"The separation ratio of Definition 2.2, from {trials} graphs of each model a point, against its "
+        experiment=f"The separation ratio of Definition 2.2, from {trials} graphs of each model per point, against its "
         "exact value from the means and variances in the proof.",
         finding=f"The ratio is about ℓn/(√2 q²) at every n and ℓ. {np.sum(np.abs(deviations) < 1.96)} of the "
         f"{len(deviations)} simulated ratios have the exact value within their interval.",

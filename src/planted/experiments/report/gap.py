@@ -52,9 +52,9 @@ def gap(lab: Lab) -> Section:
         title="The detection-recovery gap",
         claim="Counting edges tells a planted coloring from G(n, 1/2) whenever the class size grows with n, far below "
         "the √n that recovery needs. A single clique has no such gap.",
-        experiment=f"The exact two-sided test of the edge count at level 0.05, on {trials} graphs a point, beside each "
-        f"problem's default search, told q or k, at {effort:g} of its default effort on {searches} graphs a point. A "
-        "graph counts as recovered if 90% of the planted vertices are placed correctly.",
+        experiment=f"The exact two-sided test of the edge count at level 0.05, on {trials} graphs per point, beside "
+        f"each problem's default search, told q or k, at {effort:g} of its default effort on {searches} graphs per "
+        "point. A graph counts as recovered if 90% of the planted vertices are placed correctly.",
         finding=f"Half or more of the colorings are detected from k = {least['coloring'][0]:g}, and recovered only "
         f"from k = {least['coloring'][1]:g}. For one clique the edge count needs k = {least['clique'][0]:g}, and "
         f"recovery k = {least['clique'][1]:g}.",

@@ -59,8 +59,8 @@ def common_neighbors(lab: Lab) -> Section:
         title="Theorem 2.5: large cliques are easy to recover",
         claim="If k = ω(√(n log n)), thresholds on degrees and on common neighbors recover all the cliques of "
         "MC(n, q, δ) exactly, with high probability.",
-        experiment=f"Left: the method neighbors on {trials} graphs a point with {_CLIQUES} cliques. It thresholds, and "
-        "then cleans up: it drops the vertices that break a clique, and adds those that fit. Right: the expected "
+        experiment=f"Left: the method neighbors on {trials} graphs per point with {_CLIQUES} cliques. It thresholds, "
+        "and then cleans up: it drops the vertices that break a clique, and adds those that fit. Right: the expected "
         "number of pairs that the bare midpoint threshold on common neighbors gets wrong, from the binomial laws in "
         "the proof.",
         finding="Half or more are recovered exactly from k = "
@@ -104,7 +104,7 @@ def reduction(lab: Lab) -> Section:
         "(2 + ε) log₂ n ≤ k ≤ (δn)^(1/2 − ε), because such an algorithm would decide planted clique.",
         experiment=f"The reduction itself. A graph on N = {n:,} vertices is padded with {q - 1} cliques and shuffled. "
         f"The answer is “planted” if the search returns {q} cliques, one of them among the original vertices. There "
-        f"are {trials} graphs of each kind a point. No experiment can test the hypothesis.",
+        f"are {trials} graphs of each kind per point. No experiment can test the hypothesis.",
         finding=f"For k ≥ 2 log₂ N, the answer was “planted” on {yes[large].sum()} of {trials * large.sum()} graphs "
         f"with a planted clique, and on {false[large].sum()} of {trials * large.sum()} without. Below that size it was "
         f"“planted” on {false[~large].sum()} of {trials * (~large).sum()} random graphs, which hold such cliques by "

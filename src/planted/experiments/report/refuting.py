@@ -90,7 +90,7 @@ def one_class_more(lab: Lab) -> Section:
         title="Proposition A.1: q + 1 planted cliques do not merge into q",
         claim="If q ≤ cn/log n for a small constant c, then with high probability MC(n, q + 1) has no partition into q "
         "cliques. So whoever can recover MC(n, q) can tell it from MC(n, q + 1).",
-        experiment=f"Exact search on {trials} graphs a point. Each refutation has a certificate that the checker "
+        experiment=f"Exact search on {trials} graphs per point. Each refutation has a certificate that the checker "
         f"accepted. The search left {open_cases} of the {len(rows):,} graphs undecided; those count as not refuted.",
         finding=f"For q = {listed(row['q'] for row in table)}, at least 95% of the graphs are refuted from n = "
         f"{listed(row['95% or more from n'] for row in table)}.",

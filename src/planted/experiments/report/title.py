@@ -157,7 +157,7 @@ def title(lab: Lab) -> Section:
         "two vertices share a class (coloring, blue) or one is in the clique (orange), over the error of a blind "
         "guess. (b) The power of n at which that ratio is one half, from exact values at n = 10^18 and 10^24. "
         "(c, d) Two methods that do no search, run on the neighbors of one planted vertex. In a coloring any vertex "
-        f"will do; for a clique it costs about n/k tries. There are {trials} graphs a point, and a class counts as "
+        f"will do; for a clique it costs about n/k tries. There are {trials} graphs per point, and a class counts as "
         f"recovered if {_FOUND:.0%} of it is found.",
         finding=f"At degree {listed(degrees)}, half the error goes at k = n^a with a = {powers['coloring']} for "
         f"coloring, and {powers['clique']} for clique. At k = √n/4 and n = 10^6, Schramm and Wein's bound shows that "
