@@ -60,3 +60,11 @@ def test_a_kernel_is_compiled_again_when_only_the_file_that_it_calls_has_changed
             (package / "callee.py").write_text(SOURCE.replace("2", factor))
         printed.append(subprocess.check_output([sys.executable, "-B", "-c", script], env=environment).split())
     assert printed == [[b"42", b"0"], [b"42", b"1"], [b"63", b"0"]]
+
+
+def test_a_cached_kernel_that_allocates_runs_without_the_compiler(tmp_path):
+    (tmp_path / "own_kernel.py").write_text("import numpy as np\n" + SOURCE.replace("2 * x", "np.full(2, 2 * x)[1]"))
+    script = "import sys, own_kernel; print(own_kernel.double(21), 'scipy.linalg' in sys.modules)"
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])}
+    printed = [subprocess.check_output([sys.executable, "-c", script], env=environment).split() for _ in range(2)]
+    assert printed == [[b"42", b"True"], [b"42", b"False"]]
