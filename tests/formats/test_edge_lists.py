@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from planted.formats import FormatError, write_graph
@@ -183,3 +185,20 @@ def test_a_formula_stays_text_in_a_spreadsheet(read, tmp_path):
     write_graph(graph, tmp_path / "out.csv")
     assert (text := (tmp_path / "out.csv").read_text()) == "source,target\n'=1+1,'@x\n'@x,-5\n"
     assert read(text).names == ["=1+1", "@x", "-5"]
+
+
+@pytest.mark.parametrize("form", ["{} {}", "{}\t{}\t{}", "{} , {}", "{1};{0};{2}"])
+def test_blocks_of_names_are_read_as_single_rows_are(form, read, monkeypatch):
+    monkeypatch.setattr("planted.formats.source.BLOCK", 200)
+    draw, header = random.Random(0), form.format("source", "target", "weight")
+    rows = [(*(f"é{v}" for v in draw.sample(range(1 + at), 2)), draw.randrange(5)) for at in range(1, 3000)]
+    lines = [header, *(form.format(*row) for row in rows)]
+    for at, line in enumerate(["", header, "# a remark", lines[1].replace("é0", '"é0"')]):
+        lines.insert(2000 + 100 * at, line)
+    graph = read("\n".join(lines), zero_weights="drop")
+    edges = {frozenset(row[:2]) for row in rows if row[2] or "weight" not in header}
+    assert {frozenset(graph.names[v] for v in pair) for pair in graph.edges().tolist()} == edges
+    assert list(graph.names) == list(dict.fromkeys(name for row in rows for name in row[:2]))
+    lines.insert(2800, form.format("é1", "", 1))
+    with pytest.raises(FormatError, match="line 2801: expected two vertices"):
+        read("\n".join(lines), zero_weights="drop")

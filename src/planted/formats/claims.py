@@ -3,15 +3,15 @@
 import os
 from typing import Any
 
-from planted.formats import matching
-from planted.formats.listings import Listing, listing_of
+from planted.formats.listings import listing_of
+from planted.formats.matching import StatedSolution, match
 from planted.formats.solution_reading import is_certificate, read_solution
 from planted.graph import Graph
 from planted.graph.notes import warn
 from planted.runtime.jit import Array
 
 
-def solution_for(graph: Graph, claim: Any, name: str) -> matching.StatedSolution:
+def solution_for(graph: Graph, claim: Any, name: str) -> StatedSolution:
     """What any solution that `verify` takes states about the graph. Nothing is checked.
 
     Vertices go by name wherever the solution has names. A ValueError names the argument `name`.
@@ -21,7 +21,7 @@ def solution_for(graph: Graph, claim: Any, name: str) -> matching.StatedSolution
             return read_solution(claim, graph)
         if is_certificate(claim):
             raise ValueError("a certificate is not a solution")
-        solution = matching.match(graph.names, listing_of(claim))
+        solution = match(graph.names, listing_of(claim))
     except ValueError as error:
         raise ValueError(f"{name} does not fit the graph: {error}") from None
     warn(solution.notes)
@@ -35,8 +35,3 @@ def labels_for(graph: Graph, claim: Any, name: str) -> Array:
     [0, 1, 0]
     """
     return solution_for(graph, claim, name).labels
-
-
-def match(graph: Graph, listing: Listing) -> matching.StatedSolution:
-    """The solution that a listing states for a graph."""
-    return matching.match(graph.names, listing)

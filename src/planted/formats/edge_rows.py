@@ -1,14 +1,14 @@
 """The one pass over the rows of an edge list."""
 
 import re
-from itertools import islice
+from itertools import islice, repeat
 
 import numpy as np
 
 from planted.formats import names
 from planted.formats.layout import Layout
 from planted.formats.scanner import Rules, Scanner
-from planted.formats.source import BLOCK, Source
+from planted.formats.source import Source
 from planted.formats.tables import Row, is_comment, read_rows, tidy
 from planted.formats.vertices import Collector, Register
 from planted.graph.cells import clean, entry_in, shown
@@ -20,7 +20,7 @@ _SPACED_NUMBERS = re.compile(r"\s*\d+ +\d+\s*")
 
 
 class Reader:
-    """One pass over an edge list: in bulk while its vertices are plain numbers, and then a row at a time.
+    """One pass over an edge list: in bulk while its vertices are plain numbers, and then as text.
 
     Attributes
     ----------
@@ -39,6 +39,7 @@ class Reader:
         self.doubtful_comment: Row | None = None
         self.divider: int | None = None  # A lone # among the rows, where it is the only comment.
         self._commented = False
+        self._known: dict[str, int] = {}  # The slot of each spelling met so far.
 
     def skips(self, text: str, line: int) -> bool:
         """Whether a line is a comment. The first that could be an edge from a name like ``#tag`` is remembered."""
@@ -138,34 +139,75 @@ class Reader:
                     cause = f"a quoted cell holds what looks like another row, {shown(text)}"
                     raise self.source.fault(f"{cause}: is a quotation mark missing?", line)
 
+    def _learn(self, line: int, cells: list[str]) -> list[int]:
+        """The slots of a row that needs cleaning and checking. Its spellings will not need them again."""
+        first, second = self.layout.columns
+        if ends := self.slots_of(tidy(line, cells)):
+            self._known[cells[first]], self._known[cells[second]] = ends
+        return ends
+
+    def _read_rows(self, count: int) -> None:
+        """Read so many rows of any form, one at a time."""
+        source, layout, known = self.source, self.layout, self._known
+        (first, second), usual = layout.columns, -1
+        slots: list[int] = []
+        zeros: list[bool] = []
+        for line, cells in islice(read_rows(source, layout.separator, self.skips), count):
+            if len(cells) == 1 and layout.separator == "\t" and _SPACED_NUMBERS.fullmatch(cells[0]):
+                cells = cells[0].split()  # A row typed by hand, with a space for the tab.
+            if len(cells) == usual and cells[first] in known and cells[second] in known:
+                slots += known[cells[first]], known[cells[second]]
+            elif ends := self._learn(line, cells):
+                slots += ends
+                usual = len(cells) if len(cells) <= min(layout.width, max(self.widest, len(layout.header))) else -1
+            else:
+                continue
+            zeros.append(layout.weight is not None and self.is_zero(cells))
+            if source.line > line:
+                self._check_quoted_lines(line, cells)
+        self._collect(np.array(slots, np.int32), np.array(zeros, bool))
+
+    def _plain_cells(self, block: str) -> list[str] | None:
+        """The cells of some lines, if all are as wide as the rows so far and none may hold a quotation or a comment."""
+        mark, width = self.layout.separator, self.widest
+        if not max(self.layout.columns) < width <= self.layout.width or any(sign in block for sign in '"#%'):
+            return None
+        if mark == " ":
+            return block.split() if re.fullmatch(rf"(?:(?:[ \t]*+\S++){{{width}}}[ \t]*+\n)++", block) else None
+        row = f"[{mark}]".join([rf"[^\n{mark}]*+"] * width)
+        return block[:-1].replace("\n", mark).split(mark) if re.fullmatch(rf"(?:{row}\n)++", block) else None
+
+    def _slots_known(self, spellings: list[str]) -> Array:
+        """The slot of each spelling, or 0 for a new one: the slots of names are negative."""
+        return np.fromiter(map(self._known.get, spellings, repeat(0)), np.int32, len(spellings))
+
+    def _read_plain(self, cells: list[str]) -> bool:
+        """Read the rows of `_plain_cells` at once, but singly where a name is new. False if a row is not an edge."""
+        width, (first, second) = self.widest, self.layout.columns
+        ends = [""] * (2 * len(cells) // width)
+        ends[::2], ends[1::2] = cells[first::width], cells[second::width]
+        slots = self._slots_known(ends)
+        places = np.flatnonzero(slots == 0)
+        new = [ends[place] for place in places.tolist()]
+        first_rows = dict(zip(reversed(new), reversed((places // 2).tolist()), strict=True))
+        for row in sorted(set(first_rows.values())):
+            if not self._learn(self.source.line + row + 1, cells[row * width : (row + 1) * width]):
+                return False
+        slots[places] = self._slots_known(new)
+        zeros = np.zeros(len(ends) // 2, bool)
+        if self.layout.weight is not None:
+            zeros[:] = [self.is_zero(cells[at : at + width]) for at in range(0, len(cells), width)]
+        self._collect(slots, zeros)
+        return True
+
     def read_names(self) -> None:
         """Read the rest of the file."""
-        source, (first, second), weighted = self.source, self.layout.columns, self.layout.weight is not None
-        known: dict[str, int] = {}  # Spellings met before, which need no cleaning or checking.
-        usual = -1
-        rows = read_rows(source, self.layout.separator, self.skips)
-        while True:
-            slots: list[int] = []
-            zeros: list[bool] = []
-            line = 0
-            for line, cells in islice(rows, BLOCK // 8):
-                if len(cells) == 1 and self.layout.separator == "\t" and _SPACED_NUMBERS.fullmatch(cells[0]):
-                    cells = cells[0].split()  # A row typed by hand, with a space for the tab.
-                if len(cells) == usual and cells[first] in known and cells[second] in known:
-                    slots += known[cells[first]], known[cells[second]]
-                elif ends := self.slots_of(tidy(line, cells)):
-                    known[cells[first]], known[cells[second]] = ends
-                    slots += ends
-                    usual = (
-                        len(cells)
-                        if len(cells) <= min(self.layout.width, max(self.widest, len(self.layout.header)))
-                        else -1
-                    )
-                else:
-                    continue
-                zeros.append(weighted and self.is_zero(cells))
-                if source.line > line:
-                    self._check_quoted_lines(line, cells)
-            if not line:
-                return
-            self._collect(np.array(slots, np.int32), np.array(zeros, bool))
+        source = self.source
+        while block := source.block():
+            count = block.count("\n")
+            cells = self._plain_cells(block)
+            done = cells is not None and self._read_plain(cells)
+            source.line += count
+            if not done:
+                source.unread(re.findall(".*\n", block))
+                self._read_rows(count)

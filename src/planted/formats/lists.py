@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Hashable, Iterable, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,9 +40,10 @@ def _of_mapping(mapping: Any) -> list[_Entry]:
         colors = (
             sorted(value, key=repr) if isinstance(value, set | frozenset) else value if is_group(value) else [value]
         )
-        colors = [color.item() if isinstance(color, np.generic) else color for color in colors]
-        if any(color is None or color != color or not isinstance(color, Hashable) for color in colors):
-            raise ValueError(f"lists: vertex {vertex} must have a color or some colors, got {value!r}")
+        if not set(map(type, colors := tuple(colors))) <= {int, str}:
+            colors = tuple(color.item() if isinstance(color, np.generic) else color for color in colors)
+            if any(color is None or color != color or not isinstance(color, Hashable) for color in colors):
+                raise ValueError(f"lists: vertex {vertex} must have a color or some colors, got {value!r}")
         entries.append(_Entry(vertex, colors))
     return entries
 
@@ -99,10 +101,15 @@ def _of_table(source: Source, names: Sequence[Hashable]) -> list[_Entry]:
         return grid
     at = next((at for at, row in enumerate(rows[:start]) if _is_header(row.cells)), None)
     vertex, unused = _columns([] if at is None else rows[at].cells)
+
+    @cache  # Many vertices have the same list.
+    def colors_in(*cells: str) -> tuple[Hashable, ...]:
+        return tuple(name_in(cell) for cell in cells if not MISSING.fullmatch(cell))
+
     entries = []
     for line, cells in rows[0 if at is None else at + 1 :]:
-        texts = [cell for column, cell in enumerate(cells) if column not in unused and not MISSING.fullmatch(cell)]
-        entries.append(_Entry(cells[vertex] if vertex < len(cells) else "", list(map(name_in, texts)), line))
+        colors = colors_in(*[cell for column, cell in enumerate(cells) if column not in unused])
+        entries.append(_Entry(cells[vertex] if vertex < len(cells) else "", colors, line))
     if entries and at is None and find(entries[0].vertex) < 0:
         cause = f"the graph has no vertex {shown(entries[0].vertex)}: a header must have titles such as vertex,color"
         raise source.fault(cause, entries[0].line)

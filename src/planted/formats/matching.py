@@ -63,7 +63,7 @@ def name_finder(names: Sequence[Hashable]) -> Callable[[Any], int]:
         return {clean(str(name)) if spelled else name: v for v, name in enumerate(names)}
 
     def find_number(vertex: Any) -> int:
-        if (number := whole_number(clean(str(vertex)))) is None:
+        if (number := vertex if type(vertex) is int else whole_number(clean(str(vertex)))) is None:
             return -1
         if isinstance(names, range):
             return names.index(number) if number in names else -1

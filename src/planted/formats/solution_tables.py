@@ -167,10 +167,11 @@ def table_listing(source: Source, names: Sequence[Hashable]) -> Listing:
     rows, vertex, color, terms = _layout(source, rows, names, separator == " ")
     rules = Rules(0, ord(separator), color if vertex is None else vertex, color)
     bulk = _pairs(Scanner(source, rules).batches(lambda _: None))
-    rest = list(tidy_rows(source, separator))
+    rest = [tuple(row.cells) for row in tidy_rows(source, separator)]  # The garbage collector skips tuples of text.
 
     def column(at: int, numbers: Array) -> Sequence[Any] | Array:
-        above, below = ([row.cells[at] if at < len(row.cells) else "" for row in part] for part in (rows, rest))
+        parts = (row.cells for row in rows), rest
+        above, below = ([cells[at] if at < len(cells) else "" for cells in part] for part in parts)
         return [*_joined(above, numbers), *below] if below else _joined(above, numbers)
 
     vertices = None if vertex is None else column(vertex, bulk[:, 0])

@@ -96,7 +96,7 @@ def read_rows(source: Source, separator: str, skip: Callable[[str, int], bool]) 
 
 def tidy(line: int, cells: list[str]) -> Row:
     """A row with clean cells, and no empty ones at its end."""
-    cells = [clean(cell) for cell in cells]
+    cells = list(map(clean, cells))
     while cells and not cells[-1]:
         cells.pop()
     return Row(line, cells)
@@ -188,7 +188,8 @@ def tidy_rows(source: Source, separator: str) -> Iterator[Row]:
     """The rows that are left in a source, less blank ones and comments."""
     for line, cells in read_rows(source, separator, lambda text, _: is_comment(text, source.options.exact_names)):
         if (row := tidy(line, cells)).cells:
-            yield row if separator == " " else Row(line, [unguarded(cell) for cell in row.cells])
+            guarded = separator != " " and "'" in "".join(cells)
+            yield Row(line, list(map(unguarded, row.cells))) if guarded else row
 
 
 def cells_on(source: Source, text: str, line: int) -> list[str]:

@@ -21,6 +21,9 @@ def shown(text: str) -> str:
 
 def clean(text: str) -> str:
     """Text without blanks around it, with single spaces within it, and with accents in their composed form."""
+    text = text.strip()
+    if text.isascii() and text.isprintable() and "  " not in text:  # Nearly all cells, in a fifth of the time.
+        return text
     return " ".join(unicodedata.normalize("NFC", text).translate(_INVISIBLE).split())
 
 

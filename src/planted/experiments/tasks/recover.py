@@ -19,11 +19,12 @@ _ALMOST = 0.9
 
 def _labels_in(answer: Any, graph: Graph) -> Array:
     """The classes in a user's answer, in any form that `planted.verify` takes. None is an answer with none."""
-    from planted.formats.claims import listing_of, match
+    from planted.formats.listings import listing_of
+    from planted.formats.matching import match
 
     if answer is None:
         return np.full(graph.n, -1)
-    return match(graph, listing_of(getattr(answer, "labels", answer))).labels
+    return match(graph.names, listing_of(getattr(answer, "labels", answer))).labels
 
 
 def _fewest_conflicts(cell: Cell, sample: Sample, q: int, rng: int) -> Any:
