@@ -17,8 +17,8 @@ try() {
     "$python" -m venv venv
     venv/bin/pip install --quiet "$@"
     SECONDS=0
-    venv/bin/planted demo >demo.txt
-    grep -q "checked: optimal" demo.txt
+    venv/bin/planted demo --json >demo.json
+    grep -q '"optimal": true' demo.json
     echo "$("$python" --version), $name: the first demo ends with a proved optimum in $SECONDS s"
 }
 
@@ -32,7 +32,7 @@ for requirement in project["dependencies"] + project["optional-dependencies"]["t
     print(requirement.replace(">=", "=="))
 END
 try "dependency floors" "$1" dist/planted-*.whl -r floors.txt
-# One file or two for each dependency. They import the installed package, not the clone's.
+# Tests that lean on the dependencies. They import the installed package, not the clone's.
 (cd clone && ../venv/bin/python -m pytest -o pythonpath=tests \
     tests/runtime \
     tests/refutation/test_{sat,theta}.py \
