@@ -67,7 +67,9 @@ def test_edge_lists_keep_the_edges(path, format, graph):
 
 
 @pytest.mark.parametrize("format", ["edgelist", "csv", "tsv"])
-@given(st.lists(st.text("ab1 ,;\"'#%=-@{é[.", min_size=1, max_size=4).map(clean).filter(bool), min_size=2, unique=True))
+@given(
+    st.lists(st.text("ab1 ,;\"'#%=-@{é[.", min_size=1, max_size=4).filter(clean).map(clean), min_size=2, unique=True)
+)
 def test_edge_lists_keep_any_names(path, format, names):
     graph = Graph(random_graph(len(names), 1).rows, names=names)
     write_graph(graph, path, format=format)
