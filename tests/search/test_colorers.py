@@ -1,3 +1,5 @@
+from itertools import combinations, product
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -12,6 +14,7 @@ from planted.runtime.tasks import finish, within
 from planted.search.coloring.annealing import by_annealing
 from planted.search.coloring.descent import descend, polish
 from planted.search.coloring.dsatur import dsatur
+from planted.search.coloring.eviction import by_eviction
 from planted.search.coloring.memetic import by_breeding, by_long_tenures
 from planted.search.coloring.question import Question
 from planted.search.coloring.recoloring import Recoloring
@@ -64,7 +67,7 @@ def test_polish_dissolves_a_class_made_of_strays():
     assert conflicts(sample.graph, polished) == 0 and len(set(polished)) == 12
 
 
-COLORERS = [by_annealing, by_breeding, by_long_tenures, by_repair, by_weighted_search]
+COLORERS = [by_annealing, by_breeding, by_eviction, by_long_tenures, by_repair, by_weighted_search]
 
 
 def ask(colorer, graph, colors, work, seed=0):
@@ -84,6 +87,24 @@ def test_each_colorer_reaches_the_chromatic_number_and_no_less(colorer, n, p, se
 def test_annealing_finds_a_sparse_planting():
     graph = PlantedColoring(2000, 3, p=0.02).sample(rng=0).graph
     assert conflicts(graph, ask(by_annealing, graph, 3, 10**9)) == 0
+
+
+@pytest.mark.parametrize("n", [63, 64, 65, 200])
+def test_eviction_finishes_a_partial_coloring_or_starts_afresh(n):
+    sample = PlantedColoring(n, 8).sample(rng=n)
+    for start in (np.where(np.arange(n) % 4, sample.labels, -1), np.full(n, -1)):
+        question = Question(sample.graph, 8, start, np.arange(0), Budget(), n)
+        labels = finish(within(10**9, by_eviction(question)))
+        assert conflicts(sample.graph, labels) == 0 and set(labels) <= set(range(8))
+
+
+def test_eviction_colors_a_queen_graph_with_its_known_chromatic_number():
+    squares = list(product(range(9), repeat=2))
+    pairs = combinations(enumerate(squares), 2)
+    edges = [(u, v) for (u, (a, b)), (v, (c, d)) in pairs if a == c or b == d or abs(a - c) == abs(b - d)]
+    graph = Graph.from_edges(81, edges)
+    labels = ask(by_eviction, graph, 10, 10**9)
+    assert conflicts(graph, labels) == 0 and set(labels) == set(range(10))
 
 
 def test_awkward_hub_has_more_neighbors_of_one_color_than_an_int16_counts():

@@ -23,6 +23,7 @@ from planted.refutation.matrix.trace import colors_by_trace
 from planted.runtime.effort import SECOND, default_effort
 from planted.search.coloring.annealing import by_annealing
 from planted.search.coloring.dsatur import is_slow_for_dsatur
+from planted.search.coloring.eviction import by_eviction
 from planted.search.coloring.memetic import by_breeding, by_long_tenures
 from planted.search.coloring.repair import by_repair
 from planted.search.coloring.weighted import by_hot_weighted_search, by_weighted_restarts
@@ -49,6 +50,7 @@ _NARROW_GAP = 2  # Colors between the bounds.
 _PRICED_VERTICES, _PRICED_GAP = 512, 3  # Branch and price closes only a small gap, on a small graph.
 _SAT_PAIRS, _SAT_GAP = 300_000, 6  # Clause learning: vertices times colors, and how far it can get past a clique.
 _QUICK_SAT_PAIRS = 20_000  # A larger formula is seldom decided before a local search has had its chance.
+_STALLED = SECOND  # Without an improvement for this long, the quick searches have done what they can.
 _LAST_RESORT = 15 * SECOND
 
 
@@ -115,6 +117,13 @@ def _weighted(state: ColoringState) -> float:
 def _restarts(state: ColoringState) -> float:
     """A weighted search keeps one thread busy, where the other colorers keep two. A huge graph needs no second try."""
     return _weighted(state) if state.core.n <= _RETRIED_VERTICES else 0
+
+
+def _eviction(state: ColoringState) -> float:
+    """It takes over from the quicker weighted searches as they stall, up to one of two threads."""
+    if not _tight(state) or _thin(state) or state.planted:
+        return 0
+    return 25 * min(1, state.drought / _STALLED)
 
 
 def _breeding(state: ColoringState) -> float:
@@ -213,6 +222,7 @@ _SCOUTS: Methods = [
 _WEIGHTED: Methods = [
     Method("weighted", asking(by_hot_weighted_search, "weighted search", one_fewer), _weighted, copies=True),
     Method("weighted restarts", asking(by_weighted_restarts, "weighted search", the_goal), _restarts, copies=True),
+    Method("eviction", asking(by_eviction, "weighted search", the_goal), _eviction, copies=True),
 ]
 _TABU: Methods = [
     Method("annealing", asking(by_annealing, "simulated annealing", the_goal), _annealing, copies=True),
