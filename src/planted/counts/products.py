@@ -11,10 +11,12 @@ from planted.graph import Graph, bits, neighbors
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array, kernel
 from planted.runtime.memory import aligned_zeros, require_memory
+from planted.runtime.prefetch import prefetch
 from planted.runtime.vectors import lane_sum, load, select, splat, store
 
 _WIDTH = 16
 _ROWS_PER_TABLE = 4096
+_AHEAD = 24  # Neighbors whose rows are on their way from memory, enough to hide the wait.
 
 
 @kernel
@@ -29,6 +31,9 @@ def _sum_lists(starts: Array, ends: Array, first: int, last: int, vectors: Array
             total[0] = single
             continue
         for at in range(starts[v], starts[v + 1]):
+            coming = ends[min(at + _AHEAD, ends.size - 1)] * len(total)
+            prefetch(vectors, coming)
+            prefetch(vectors, coming + len(total) - 1)
             row = vectors[np.uint32(ends[np.uint64(at)])]
             for column in range(len(total)):
                 total[column] += row[column]
