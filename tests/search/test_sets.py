@@ -7,7 +7,7 @@ from planted.graph import bits
 from planted.recovery.remainder import non_neighbors
 from planted.runtime.budget import Budget
 from planted.search.sets.beam import beam_search
-from planted.search.sets.propagation import search_pools
+from planted.search.sets.pools import search_pools
 from planted.search.sets.row_sums import GROUP, PLANES, weighted_row_sum
 from planted.search.sets.walks import Walks, greedy_clique
 
@@ -18,10 +18,10 @@ def test_weighted_row_sums_match_a_matrix_product(n, heaviest):
     graph = ErdosRenyi(n).sample(rng=n).graph
     words = graph.rows.shape[1]
     rows = np.vstack([graph.rows, np.zeros(words, np.uint64)])
-    weights, out = np.zeros(64 * words, np.int16), np.empty(64 * words, np.int32)
+    weights, out = np.zeros(64 * words, np.int16), np.empty(64 * words, np.uint16)
     weights[:n] = np.random.default_rng(n).integers(0, heaviest + 1, n)
-    weighted_row_sum(rows, n, words, weights, np.empty(n + GROUP, np.int64), np.empty(PLANES * words, np.uint64), out)
-    assert out[:n].tolist() == (weights[:n].astype(int) @ graph.to_numpy()).tolist()
+    weighted_row_sum(rows, weights, np.empty((2, n + GROUP), np.int64), np.empty(PLANES * words, np.uint64), out)
+    assert out[:n].tolist() == (weights[:n].astype(int) @ graph.to_numpy() % 2**16).tolist()
 
 
 @pytest.mark.parametrize("n", [1, 63, 64, 65, 513])
@@ -29,7 +29,7 @@ def test_weighted_row_sums_match_a_matrix_product(n, heaviest):
 def test_searches_return_independent_sets_within_their_pools(n, p):
     graph, pivot = ErdosRenyi(n, p=p).sample(rng=n).graph, np.array([n - 1])
     pools = non_neighbors(graph.rows, pivot, bits.pack(np.ones(n, bool)))
-    passed = np.append(bits.members(search_pools(graph.rows, pools, Budget())[0][0]), pivot)
+    passed = np.append(search_pools(graph.rows, pools, np.zeros(n, np.float32), Budget())[0], pivot)
     assert is_independent(graph, passed)
     assert (graph.to_numpy()[passed].any(axis=0) | np.isin(np.arange(n), passed)).all()
     assert all(is_independent(graph, found) for found in beam_search(graph.rows, pivot, pools, width=8)[0])
@@ -39,7 +39,7 @@ def test_both_searches_find_a_planted_set_from_one_of_its_members():
     sample = PlantedClique(800, 26).sample(rng=0)
     graph, hidden = sample.graph.complement(), np.flatnonzero(sample.labels == 0)
     pools = non_neighbors(graph.rows, hidden[:1], bits.pack(np.ones(800, bool)))
-    assert bits.members(search_pools(graph.rows, pools, Budget())[0][0]).tolist() == hidden[1:].tolist()
+    assert sorted(search_pools(graph.rows, pools, np.zeros(800, np.float32), Budget())[0]) == hidden[1:].tolist()
     assert sorted(beam_search(graph.rows, hidden[:1], pools, width=64)[0][0]) == hidden.tolist()
 
 

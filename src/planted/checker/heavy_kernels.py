@@ -13,10 +13,9 @@ the frame's size are arbitrary: rows are only ever intersected with sets, and th
 import numpy as np
 
 from planted.checker.conflicts import MOST_CLIQUES, Arrays, excuse
-from planted.graph.bits import BLOCK
 from planted.runtime.jit import Array, kernel
 from planted.runtime.streams import random_below
-from planted.runtime.vectors import LANES, halted, lane_sum, less, load, lowest_bit, popcount, splat, store
+from planted.runtime.vectors import BLOCK, LANES, halted, lane_sum, less, load, lowest_bit, popcount, splat, store
 
 SHRINK = 0.75
 """A new frame has at most this share of the vertices of the one before."""

@@ -17,9 +17,9 @@ from planted.checker.heavy_kernels import CANDIDATES, UNPAID, pay
 from planted.graph import Graph, bits
 from planted.runtime.jit import Array, kernel
 from planted.runtime.memory import aligned_zeros
-from planted.runtime.vectors import LANES, equal, lane_sum, load, lowest_bit, popcount, splat, store
+from planted.runtime.vectors import BLOCK, LANES, equal, lane_sum, load, lowest_bit, popcount, splat, store
 
-MAX_VERTICES = bits.BLOCK
+MAX_VERTICES = BLOCK
 """The most vertices that the graph may have. A set is then one vector."""
 
 _BATCH = 1 << 15

@@ -7,7 +7,7 @@ from planted.graph import Graph, bits
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array, kernel
 from planted.runtime.memory import aligned_zeros
-from planted.runtime.vectors import LANES, lane_sum, load, lowest_bit, popcount, splat, store
+from planted.runtime.vectors import BLOCK, LANES, lane_sum, load, lowest_bit, popcount, splat, store
 
 _WORK_PER_PIECE = 1 << 24
 
@@ -48,7 +48,7 @@ def four_clique_work(graph: Graph, triangles: int) -> float:
 
 def four_cliques(graph: Graph, triangles: int, budget: Budget) -> int:
     """The number of K4s in a graph with this many triangles, by intersecting the three rows of each triangle."""
-    below = bits.pack(np.tri(bits.BLOCK, k=-1, dtype=bool))
+    below = bits.pack(np.tri(BLOCK, k=-1, dtype=bool))
     step = max(1, int(graph.n * _WORK_PER_PIECE / (1 + four_clique_work(graph, triangles))))
 
     def piece(start: int) -> list[int]:

@@ -1,19 +1,15 @@
 """Bit rows: vertex v of a set is bit v % 64 of word v // 64, and every padding bit is zero."""
 
-from typing import Any
-
 import numpy as np
 
+from planted.graph.transposing import scratch_square, transpose
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array, kernel
 from planted.runtime.memory import NotEnoughMemory, aligned_zeros, require_memory
-from planted.runtime.vectors import LANES, lane_sum, load, popcount, splat, store
+from planted.runtime.vectors import BLOCK, LANES, lane_sum, load, popcount, splat, store
 
 MAX_VERTICES = 250_000
 """The most vertices a bit matrix may have. It then takes 7.8 GB."""
-
-BLOCK = 64 * LANES
-"""Bits in a vector."""
 
 _WORDS_PER_PIECE = 1 << 18
 
@@ -93,7 +89,8 @@ def column_sums(rows: Array, vertices: Array) -> Array:
 
 
 @kernel
-def _count_within(rows: Array, subset: Array, start: int, stop: int, out: Array) -> None:
+def fill_counts_within(rows: Array, subset: Array, start: int, stop: int, out: Array) -> None:
+    """`count_within`, for the rows start..stop."""
     words = rows.shape[1]
     for v in range(start, stop):
         counts = splat(np.uint64(0))
@@ -106,99 +103,66 @@ def count_within(rows: Array, subset: Array, budget: Budget | None = None) -> Ar
     """For each row, how many of its bits lie in the bit row `subset`."""
     out = np.empty(len(rows), np.int64)
     if budget is None:  # No thread: a graph's cached properties call this under a lock.
-        _count_within(rows, subset, 0, len(rows), out)
+        fill_counts_within(rows, subset, 0, len(rows), out)
     else:
-        budget.split(lambda *span: _count_within(rows, subset, *span, out), len(rows), grain=8 * rows_per_piece(rows))
+        grain = 8 * rows_per_piece(rows)
+        budget.split(lambda *span: fill_counts_within(rows, subset, *span, out), len(rows), grain=grain)
     return out
 
 
 @kernel
-def _exchange(upper: Any, lower: Any, span: int, low: int) -> tuple[Any, Any]:
-    """Swap the high `span` bits of each field of `upper` with the `low` bits of `lower`."""
-    shift = splat(np.uint64(span))
-    swapped = (upper >> shift ^ lower) & splat(np.uint64(low))
-    return upper ^ swapped << shift, lower ^ swapped
+def _gather_starts(vertices: Array, words: int, starts: Array, present: Array) -> None:
+    """Set the `starts` of the rows of up to BLOCK vertices, and the bit row of those `present`. The rest repeat."""
+    for w in range(LANES):
+        count = min(max(vertices.size - 64 * w, 0), 64)
+        present[w] = ~np.uint64(0) >> np.uint64(64 - count) if count else np.uint64(0)
+    for i in range(BLOCK):
+        starts[i] = vertices[min(i, vertices.size - 1)] * words
 
 
 @kernel
-def _transpose_tile(tile: Array) -> None:
-    """Transpose the eight 64 × 64 bit squares that lie side by side in a (64, LANES) array."""
-    for span, low in ((32, 0x00000000FFFFFFFF), (8, 0x00FF00FF00FF00FF), (2, 0x3333333333333333)):
-        half = span // 2
-        wide, narrow = low, low ^ low << half
-        for first in range(0, 64, 2 * span):
-            for i in range(first * LANES, (first + half) * LANES, LANES):
-                j, k, m = i + half * LANES, i + span * LANES, i + (span + half) * LANES
-                a, c = _exchange(load(tile, i), load(tile, k), span, wide)
-                b, d = _exchange(load(tile, j), load(tile, m), span, wide)
-                a, b = _exchange(a, b, half, narrow)
-                c, d = _exchange(c, d, half, narrow)
-                store(tile, i, a)
-                store(tile, j, b)
-                store(tile, k, c)
-                store(tile, m, d)
-
-
-@kernel
-def _mirror(rows: Array, block: int, tile: Array, square: Array) -> None:
+def _mirror(rows: Array, block: int, square: Array) -> None:
     n, words = rows.shape
-    for source in range(block, words // LANES):
-        for strip in range(LANES):
-            for i in range(64):
-                v = source * BLOCK + 64 * strip + i
-                store(tile, i * LANES, load(rows, v * words + block * LANES) if v < n else splat(np.uint64(0)))
-            _transpose_tile(tile)
-            for lane in range(LANES):
-                for i in range(64):
-                    square[64 * lane + i, strip] = tile[i, lane]
+    starts, present = np.empty(BLOCK, np.int64), np.empty(LANES, np.uint64)
+    for first in range(block * BLOCK, n, BLOCK):
+        _gather_starts(np.arange(first, min(n, first + BLOCK)), words, starts, present)
+        transpose(rows, starts, block * LANES, square)
         for i in range(min(BLOCK, n - block * BLOCK)):
-            at = (block * BLOCK + i) * words + source * LANES
-            store(rows, at, load(rows, at) | load(square, i * LANES))
+            at = (block * BLOCK + i) * words + first // 64
+            store(rows, at, load(rows, at) | load(square, i * LANES) & load(present, 0))
 
 
 def mirror_lower(rows: Array, budget: Budget | None = None) -> None:
     """Make a strictly lower triangular bit matrix symmetric, in place."""
-
-    def mirror(block: int) -> None:
-        _mirror(rows, block, aligned_zeros((64, LANES), np.uint64), aligned_zeros((BLOCK, LANES), np.uint64))
-
-    (budget or Budget()).map(mirror, range(rows.shape[1] // LANES), quick=len(rows) <= 4 * BLOCK)
+    blocks = range(rows.shape[1] // LANES)
+    (budget or Budget()).map(lambda block: _mirror(rows, block, scratch_square()), blocks, quick=len(blocks) <= 4)
 
 
 @kernel
-def fill_induced(rows: Array, vertices: Array, start: int, stop: int, tiles: Array, columns: Array, out: Array) -> None:
+def fill_induced(rows: Array, vertices: Array, order: Array, start: int, stop: int, square: Array, out: Array) -> None:
     """Fill columns start..stop of the induced matrix. By symmetry they are the rows of those vertices, transposed.
 
-    The scratch arrays have shapes (words / LANES, 64, LANES) and (len(vertices), LANES).
+    `order` sorts the vertices, and `square` is scratch space.
     """
-    words, size = rows.shape[1], vertices.size
-    places, flat = np.empty(size, np.uint32), tiles.reshape(tiles.size)  # Unsigned indices need no check for sign.
-    for j in range(size):
-        places[j] = (vertices[j] & ~511) + (vertices[j] & 63) * LANES + (vertices[j] >> 6 & 7)
+    starts, present = np.empty(BLOCK, np.int64), np.empty(LANES, np.uint64)
     for first in range(start, stop, BLOCK):
-        for strip in range(LANES):
-            count = min(64, size - first - 64 * strip)
-            for i in range(64):
-                source = vertices[first + 64 * strip + i] * words if i < count else 0
-                for tile in range(words // LANES):
-                    value = load(rows, source + tile * LANES) if i < count else splat(np.uint64(0))
-                    store(tiles, (64 * tile + i) * LANES, value)
-            for tile in range(words // LANES if count > 0 else 0):
-                _transpose_tile(tiles[tile])
-            for j in range(size):
-                columns[np.uint64(j), np.uint64(strip)] = flat[places[j]]
-        for j in range(size):
-            store(out, j * out.shape[1] + first // 64, load(columns, j * LANES))
+        _gather_starts(vertices[first : first + BLOCK], rows.shape[1], starts, present)
+        block, mask = -1, load(present, 0)
+        for j in order:
+            v = vertices[np.uint64(j)]
+            if v // BLOCK != block:
+                block = v // BLOCK
+                transpose(rows, starts, block * LANES, square)
+            store(out, j * out.shape[1] + first // 64, load(square, (v & BLOCK - 1) * LANES) & mask)
 
 
 def induce(rows: Array, vertices: Array, budget: Budget | None = None) -> Array:
     """The symmetric bit matrix whose vertex i is ``vertices[i]`` of `rows`."""
     vertices = np.array(vertices, np.int64)
-    out = zero_rows(vertices.size)
+    order, out = np.argsort(vertices, kind="stable"), zero_rows(vertices.size)
 
     def fill(start: int, stop: int) -> None:
-        tiles = aligned_zeros((rows.shape[1] // LANES, 64, LANES), np.uint64)
-        fill_induced(rows, vertices, start, stop, tiles, aligned_zeros((vertices.size, LANES), np.uint64), out)
+        fill_induced(rows, vertices, order, start, stop, scratch_square(), out)
 
     (budget or Budget(workers=1)).split(fill, vertices.size, grain=8 * BLOCK)
     return out

@@ -15,7 +15,7 @@ from planted.runtime.budget import Budget
 from planted.runtime.jit import Array, kernel
 from planted.runtime.memory import aligned_zeros
 from planted.runtime.streams import derive, random_word
-from planted.runtime.vectors import LANES, equal, load, lowest_bit, splat, store
+from planted.runtime.vectors import BLOCK, LANES, equal, load, lowest_bit, splat, store
 
 _CERTAIN = np.uint64(2**64 - 1)
 _ALL_LANES = 2**LANES - 1
@@ -43,7 +43,7 @@ def _paint(
         a, b, c, d = load(state, 0), load(state, LANES), load(state, 2 * LANES), load(state, 3 * LANES)
         for coat in range(spans[u, 0], spans[u, 1]):
             target = labels[u] ^ coats[coat, 1]
-            for piece in range(u // bits.BLOCK + 1):
+            for piece in range(u // BLOCK + 1):
                 at = u * words + piece * LANES
                 covered, care = ~zero, coats[coat, 0]
                 while care:
@@ -65,7 +65,7 @@ def _paint(
                     digits <<= one
                 store(rows, at, edges)
         rows[u, u >> 6] &= (one << np.uint64(u & 63)) - one
-        for w in range((u >> 6) + 1, (u // bits.BLOCK + 1) * LANES):
+        for w in range((u >> 6) + 1, (u // BLOCK + 1) * LANES):
             rows[u, w] = 0
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from planted.graph import Graph, bits
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
-from planted.search.sets.propagation import greedy_set
+from planted.search.sets.pools import greedy_set
 
 _DISTINCT_DEVIATIONS = 4
 _ATTEMPTS = 8

@@ -7,7 +7,7 @@ import numpy as np
 from planted.graph import Graph, bits
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
-from planted.search.sets.propagation import search_pools
+from planted.search.sets.pools import search_pools
 
 _COMPACT_BELOW = 0.85
 _TELLING_NEIGHBORS = 32  # Members are read until an outsider has about this many neighbors among them.
@@ -22,15 +22,15 @@ def non_neighbors(rows: Array, pivots: Array, among: Array) -> Array:
 
 def refined(rows: Array, among: Array, members: Array, density: float, budget: Budget) -> tuple[Array, int]:
     """Trade the strays of an independent set for the vertices of `among` that they keep out. Also returns the work."""
-    work = 0
+    work, no_excess = 0, np.zeros(len(rows), np.float32)
     while True:
         telling = members[: math.ceil(_TELLING_NEIGHBORS / max(density, 1 / len(rows)))]
         conflicts = bits.column_sums(rows, telling)[among].clip(max=255).astype(np.uint8)
         wanted = max(2 * len(members) + 16, min(int(np.sum(conflicts == 0)), 16 * len(members))) + len(members)
         nearest = among[np.argsort(conflicts, kind="stable")[:wanted]]
-        found, spent = search_pools(rows, bits.as_row(nearest, len(rows))[None], budget)
+        better, _, spent = search_pools(rows, bits.as_row(nearest, len(rows))[None], no_excess, budget)
         work += spent + 50_000 + (len(telling) // 8 + 8) * len(rows)
-        if len(better := bits.members(found[0])) <= len(members):
+        if len(better) <= len(members):
             return members, work
         members = better
 
@@ -63,6 +63,12 @@ class Remainder:
         self.origin, self.size = origin, len(origin)
         self.alive = bits.pack(np.ones(self.size, bool))
         self.degrees = bits.count_within(rows, self.alive, self._budget)
+
+    @property
+    def excess(self) -> Array:
+        """Each row's density of neighbors among those that remain, less the mean, as float32."""
+        mean = self.degrees[bits.members(self.alive)].mean()
+        return ((self.degrees - mean) / self.size).astype(np.float32)
 
     def vertices(self) -> Array:
         """The positions, in the whole graph, of those that remain."""

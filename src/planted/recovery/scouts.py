@@ -17,7 +17,7 @@ from planted.runtime.jit import Array
 from planted.runtime.streams import generator
 from planted.runtime.tasks import Need, Proposal, Task, Turns
 from planted.search.sets.beam import AFFINITY_UNIT, Leak, beam_search
-from planted.search.sets.propagation import search_pools
+from planted.search.sets.pools import narrow, search_pools
 
 _FAN_OUTS = {1: 1, 2: 12, 3: 6}  # By the number of pivots: the partners tried for each.
 _BEAM_SEEDS = 32
@@ -92,11 +92,11 @@ class Scout(ABC):
 
 
 class _Level(NamedTuple):
-    """The `rows` that lie `among` a pool, their `degrees` there, the pivots to fix, and a size that is `enough`."""
+    """The `rows` that lie `among` a pool, their `excess` density, the pivots to fix, and a size that is `enough`."""
 
     rows: Array
     among: Array
-    degrees: Array
+    excess: Array
     depth: int
     enough: int
 
@@ -113,37 +113,40 @@ class PivotScout(Scout):
     def __init__(self, peeling: Peeling, task: Task, *, depth: int) -> None:
         super().__init__(peeling, task)
         self._depth, self._share, self._fan_out = depth, 1 - peeling.density, _FAN_OUTS[depth]
-        self._discount = 0 if peeling.strict else self._share
 
     def trip_cost(self, size: int) -> float:
         pool = size * self._share**self._depth
-        return 100_000 + self._fan_out ** (self._depth - 1) * (40 * pool + pool**2 / 8)
+        return 100_000 + self._fan_out ** (self._depth - 1) * (40 * pool + pool**2 / 25)
+
+    def _plan(self, remainder: Remainder, trips: int) -> list[tuple[Array, int]]:
+        enough = surprising_size(remainder.size, self._peeling.density, BEYOND_CHANCE)
+        excess = np.zeros(len(remainder.rows), np.float32) if self._peeling.strict else remainder.excess
+        self._top = _Level(remainder.rows, remainder.alive, excess, self._depth, enough)
+        return super()._plan(remainder, trips)
 
     def explore(self, remainder: Remainder, pivots: Array, tried: int) -> tuple[list[Array], int]:
-        enough = surprising_size(remainder.size, self._peeling.density, BEYOND_CHANCE)
-        level = _Level(remainder.rows, remainder.alive, remainder.degrees, self._depth, enough)
-        found, work = self._descend(level, pivots, tried)
+        found, work = self._descend(self._top, pivots, tried)
         return [found], work
 
     def _descend(self, level: _Level, pivots: Array, tried: int) -> tuple[Array, int]:
         """The largest set that holds one of `pivots`. A pivot that was tried before goes on to its next partners."""
-        rows, among, degrees, depth, enough = level
+        rows, among, excess, depth, enough = level
         pools = non_neighbors(rows, pivots, among)
         if depth == 1:
-            sets, work = search_pools(rows, pools, self._budget, enough=enough - 1)
-            best = int(np.bitwise_count(sets).sum(axis=1).argmax())
-            return np.append(bits.members(sets[best]), pivots[best]), work + 40_000
+            found, source, work = search_pools(rows, pools, excess, self._budget, enough=enough - 1)
+            return np.append(found, pivots[source]), work + 20_000
         largest, work = pivots[:1], 0
         for pivot, pool in zip(pivots, pools, strict=True):
-            inside = bits.members(pool)
-            if inside.size and len(largest) < enough and not self._budget.exhausted:
-                inner, everyone = bits.induce(rows, inside), bits.pack(np.ones(inside.size, bool))
-                inward = bits.count_within(inner, everyone)
-                order = np.argsort(inward - self._discount * degrees[inside], kind="stable")
-                partners = np.roll(order, -tried * self._fan_out)[: self._fan_out]
-                found, spent = self._descend(_Level(inner, everyone, inward, depth - 1, enough - 1), partners, 0)
-                largest = max(largest, np.append(inside[found], pivot), key=len)
-                work += spent + 40_000 + inside.size * (30 + inner.shape[1] + rows.shape[1] // 2)
+            if len(largest) >= enough or self._budget.exhausted:
+                break
+            inside, inner, surplus, spent = narrow(rows, pool, excess)
+            work += spent + 20_000 + 20 * inside.size
+            if inside.size:
+                places = np.arange(min(self._fan_out, inside.size)) + tried * self._fan_out
+                partners = np.argsort(surplus, kind="stable")[places % inside.size]
+                below = _Level(inner, bits.pack(np.ones(inside.size, bool)), excess[inside], depth - 1, enough - 1)
+                found, spent = self._descend(below, partners, 0)
+                largest, work = max(largest, np.append(inside[found], pivot), key=len), work + spent
         return largest, work
 
 

@@ -15,7 +15,7 @@ from planted.runtime.blas import blas_threads
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
 from planted.runtime.streams import generator
-from planted.search.sets.propagation import greedy_set
+from planted.search.sets.pools import greedy_set
 
 _FILTER_DEGREE = 8
 _FILTER_ROUNDS = 3

@@ -7,7 +7,7 @@ import psutil
 from numpy.typing import DTypeLike
 
 from planted.runtime import cgroups
-from planted.runtime.jit import Array
+from planted.runtime.jit import Array, kernel
 
 _NEGLIGIBLE_BYTES = 1 << 24
 _CACHE_LINE = 64
@@ -40,3 +40,11 @@ def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
     raw = np.zeros(size + _CACHE_LINE, np.uint8)
     start = -raw.ctypes.data % _CACHE_LINE
     return raw[start : start + size].view(dtype).reshape(shape)
+
+
+@kernel
+def aligned_words(count: int) -> Array:
+    """The same for kernels, but of words, and not zeroed."""
+    raw = np.empty(count + _CACHE_LINE // 8, np.uint64)
+    start = -np.int64(raw.ctypes.data) % _CACHE_LINE // 8
+    return raw[start : start + count]

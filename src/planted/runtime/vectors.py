@@ -17,6 +17,9 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 LANES = 8
 """Words in a vector. Bit rows are padded to a multiple of it."""
 
+BLOCK = 64 * LANES
+"""Bits in a vector."""
+
 _WORD = ir.IntType(64)
 _INDEX = ir.IntType(32)
 
@@ -162,6 +165,23 @@ def select(_: Any, mask: Any, chosen: Any, other: Any) -> Any:
         return builder.select(builder.bitcast(bits, ir.VectorType(ir.IntType(1), chosen.count)), *arguments[1:])
 
     return chosen(types.uint64, chosen, chosen), generate
+
+
+@intrinsic(prefer_literal=True)
+def exchange_lanes(_: Any, upper: Any, lower: Any, span: Any) -> Any:
+    """Swap the high `span` lanes of each 2·`span` of `upper` with the low ones of `lower`. `span` is a constant."""
+    if not isinstance(span, types.IntegerLiteral):
+        return None
+    count, step = upper.count, span.literal_value
+    first = [count + lane - step if lane & step else lane for lane in range(count)]
+    second = [lane + step for lane in first]
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        orders = [ir.Constant(ir.VectorType(_INDEX, count), lanes) for lanes in (first, second)]
+        pair = [builder.shuffle_vector(arguments[0], arguments[1], order) for order in orders]
+        return context.make_tuple(builder, signature.return_type, pair)
+
+    return types.UniTuple(upper, 2)(upper, upper, span), generate
 
 
 def _define(instruction: str, arity: int, *operations: Any) -> None:

@@ -19,7 +19,7 @@ from planted.runtime.effort import SECOND
 from planted.runtime.tasks import Need, Proposal, Task, Turns, while_current
 from planted.search.sets.degeneracy import largest_clique
 from planted.search.sets.least_degree import greedy_independent_set
-from planted.search.sets.propagation import greedy_set
+from planted.search.sets.pools import greedy_set
 from planted.search.sets.walks import Walks, greedy_clique
 from planted.solving.shares import FIRST, always, beams_reach, scout_share
 

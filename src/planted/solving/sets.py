@@ -17,7 +17,7 @@ from planted.runtime.arguments import as_count, check_effort
 from planted.runtime.budget import Budget, Progress
 from planted.runtime.jit import Array
 from planted.runtime.streams import Seed, as_key
-from planted.search.sets.propagation import greedy_set
+from planted.search.sets.pools import greedy_set
 from planted.solving import efforts
 from planted.solving.problem import admitting_interrupt, check_method, set_certificate
 from planted.solving.results import FoundSets

@@ -9,13 +9,15 @@ from typing import Any
 import numpy as np
 
 from planted.runtime.jit import Array, kernel
-from planted.runtime.vectors import LANES, equal, load, lowest_bit, select, splat, store
+from planted.runtime.vectors import LANES, less, load, lowest_bit, select, splat, store
 
-PLANES = 32
+_SUM_BITS = 16
+
+PLANES = _SUM_BITS + 4
 """Bit planes of scratch space that a sum needs."""
 
 GROUP = 16
-"""Rows added at once. The scratch list needs this many spare places."""
+"""Rows added at once. A scratch list needs this many spare places."""
 
 _ONE = np.uint64(1)
 
@@ -28,9 +30,14 @@ def _add_three(a: Any, b: Any, c: Any) -> tuple[Any, Any]:
 
 
 @kernel
-def _add_four(rows: Array, listed: Array, first: int, w: int, ones: Any, twos: Any) -> tuple[Any, Any, Any]:
-    ones, left = _add_three(ones, load(rows, listed[first] + w), load(rows, listed[first + 1] + w))
-    ones, right = _add_three(ones, load(rows, listed[first + 2] + w), load(rows, listed[first + 3] + w))
+def _listed_row(rows: Array, listed: Array, i: int, w: int) -> Any:
+    return load(rows, listed[np.uint64(i)] + w)  # An unsigned index needs no check for sign.
+
+
+@kernel
+def _add_four(rows: Array, listed: Array, i: int, w: int, ones: Any, twos: Any) -> tuple[Any, Any, Any]:
+    ones, left = _add_three(ones, _listed_row(rows, listed, i, w), _listed_row(rows, listed, i + 1, w))
+    ones, right = _add_three(ones, _listed_row(rows, listed, i + 2, w), _listed_row(rows, listed, i + 3, w))
     twos, carry = _add_three(twos, left, right)
     return ones, twos, carry
 
@@ -58,47 +65,57 @@ def _add_group(rows: Array, words: int, listed: Array, first: int, level: int, t
 
 
 @kernel
-def weighted_row_sum(
-    rows: Array, size: int, words: int, weights: Array, listed: Array, planes: Array, out: Array
-) -> int:
-    """Set the int32 `out` to the sum of ``weights[v]`` times row v, over v < size. Return how many rows were added.
+def _list_weighted(weights: Array, size: int, waiting: Array) -> int:
+    """Put in `waiting` the vertices whose weight is not zero, and return how many."""
+    zero, count = splat(np.int16(0)), np.uint64(0)
+    for first in range(0, size, 64):
+        word = less(zero, load(weights, first)) | less(zero, load(weights, first + 32)) << np.uint64(32)
+        while word:
+            waiting[count] = first + lowest_bit(word)
+            count += _ONE
+            word &= word - _ONE
+    return np.int64(count)
 
-    Rows are `words` apart, and row `size` must be zero: it pads the last group. The int16 `weights` are not negative,
-    and are zero from `size` to the next multiple of 64.
+
+@kernel
+def _read_planes(planes: Array, words: int, size: int, top: int, out: Array) -> None:
+    for w in range((size + 63) >> 6):
+        low = high = splat(np.uint16(0))
+        for level in range(top):
+            word, value = planes[np.uint64(level * words + w)], splat(np.uint16(1 << level))
+            low = select(word, low | value, low)
+            high = select(word >> np.uint64(32), high | value, high)
+        store(out, 64 * w, low)
+        store(out, 64 * w + 32, high)
+
+
+@kernel
+def weighted_row_sum(rows: Array, weights: Array, lists: Array, planes: Array, out: Array) -> int:
+    """Set the uint16 `out` to the sum of ``weights[v]`` times row v, modulo 2**16. Return how many rows were added.
+
+    The last row must be zero: it pads the last group. The int16 `weights` are not negative, and are zero from that row
+    to the next multiple of 64. The scratch `lists` are two.
     """
-    present = 0
-    for v in range(size):
-        present |= weights[v]
+    size, words, waiting, listed = len(rows) - 1, rows.shape[1], lists[0], lists[1]
     for at in range(0, PLANES * words, LANES):
         store(planes, at, splat(np.uint64(0)))
+    left = _list_weighted(weights, size, waiting)
     level, reached, top, added = int(np.int64(0)), 0, int(np.int64(0)), 0
-    while present >> level:
-        bit, count = splat(np.int16(1 << level)), 0
-        for first in range(0, size, 64):
-            word = equal(load(weights, first) & bit, bit) | equal(load(weights, first + 32) & bit, bit) << np.uint64(32)
-            while word:
-                listed[count] = (first + lowest_bit(word)) * words
-                count += 1
-                word &= word - _ONE
+    while left:
+        count = kept = 0
+        for i in range(left):  # Without branches, which would be mispredicted half the time.
+            v = waiting[i]
+            weight = weights[np.uint64(v)] >> level
+            listed[np.uint64(count)], waiting[np.uint64(kept)] = v * words, v
+            count += weight & 1
+            kept += weight > 1
         for i in range(GROUP):
-            listed[count + i] = size * words
+            listed[np.uint64(count + i)] = size * words
         for first in range(0, count, GROUP):
             reached += min(GROUP, count - first) << level
-            while reached >> top:
+            while reached >> top and top < _SUM_BITS:
                 top += 1
             _add_group(rows, words, listed, first, level, top, planes)
-        added += count
-        level += 1
-    for w in range((size + 63) >> 6):
-        a = b = c = d = splat(np.int32(0))
-        for level in range(top):
-            word, value = planes[level * words + w], splat(np.int32(1 << level))
-            a = select(word, a | value, a)
-            b = select(word >> np.uint64(16), b | value, b)
-            c = select(word >> np.uint64(32), c | value, c)
-            d = select(word >> np.uint64(48), d | value, d)
-        store(out, 64 * w, a)
-        store(out, 64 * w + 16, b)
-        store(out, 64 * w + 32, c)
-        store(out, 64 * w + 48, d)
+        left, level, added = kept, level + 1, added + count
+    _read_planes(planes, words, size, top, out)
     return added
