@@ -19,8 +19,8 @@ from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
 from planted.runtime.streams import generator
 
-_EVIDENT_AFTER = 3  # Classes. After so many, more are expected.
-_LIKELY, _PLAUSIBLE = 2.0, -2.5  # The surprise that then makes a class: at first, and after a long wait.
+_EVIDENT_AFTER = 3  # Classes.
+_LIKELY, _PLAUSIBLE = 2.0, -4.0  # The surprise that then makes a class: at first, and after a long wait.
 _SINKING, _WAIT_SCALE = 1.5, 24  # It sinks by this much each time the wait doubles, from 1/24 of the work so far.
 _SMALLEST_SAMPLE = 8000  # Vertices. Up to here a search costs little more than in proportion to them.
 _SAMPLE_SIGNAL = 1.1  # A sample is so large that a class has this times √(pool) members there, after two pivots.
@@ -119,15 +119,21 @@ class Peeling:
         return vertices, self.graph.subgraph(vertices, self.budget) if self.classes else self.graph
 
     @property
+    def evident(self) -> bool:
+        """Whether so many classes have been found that more are expected."""
+        return len(self.classes) >= _EVIDENT_AFTER
+
+    @property
     def _threshold(self) -> float:
         """The surprise that makes a class.
 
         Once a planting is evident a wrong class costs little, since the endgame dissolves it. So if no class turns up
         for a while, smaller sets are accepted: the largest classes left may be no larger than a few accidents.
         """
-        if self.strict or len(self.classes) < _EVIDENT_AFTER:
+        if self.strict or not self.evident:
             return BEYOND_CHANCE
-        return max(_PLAUSIBLE, _LIKELY - _SINKING * math.log2(1 + _WAIT_SCALE * self.drought / self.convinced_at))
+        wait = self.work / self.convinced_at - 1
+        return max(_PLAUSIBLE, _LIKELY - _SINKING * math.log2(1 + _WAIT_SCALE * wait))
 
     @property
     def wanted(self) -> int:
