@@ -19,7 +19,7 @@ from planted.runtime.tasks import Need, Proposal, Task, Turns
 from planted.search.sets.beam import AFFINITY_UNIT, Leak, beam_search
 from planted.search.sets.pools import narrow, search_pools
 
-_FAN_OUTS = {1: 1, 2: 12, 3: 6}  # By the number of pivots: the partners tried for each.
+_FAN_OUTS = {1: 1, 2: 24, 3: 12}  # By the number of pivots: the partners tried for each.
 _BEAM_SEEDS = 32
 _NARROWEST_BEAM, _WIDEST_BEAM = 128, 4096
 _MOST_TRIPS = 256  # In one step.
