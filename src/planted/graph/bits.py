@@ -89,8 +89,7 @@ def column_sums(rows: Array, vertices: Array) -> Array:
 
 
 @kernel
-def fill_counts_within(rows: Array, subset: Array, start: int, stop: int, out: Array) -> None:
-    """`count_within`, for the rows start..stop."""
+def _count_within(rows: Array, subset: Array, start: int, stop: int, out: Array) -> None:
     words = rows.shape[1]
     for v in range(start, stop):
         counts = splat(np.uint64(0))
@@ -103,10 +102,9 @@ def count_within(rows: Array, subset: Array, budget: Budget | None = None) -> Ar
     """For each row, how many of its bits lie in the bit row `subset`."""
     out = np.empty(len(rows), np.int64)
     if budget is None:  # No thread: a graph's cached properties call this under a lock.
-        fill_counts_within(rows, subset, 0, len(rows), out)
+        _count_within(rows, subset, 0, len(rows), out)
     else:
-        grain = 8 * rows_per_piece(rows)
-        budget.split(lambda *span: fill_counts_within(rows, subset, *span, out), len(rows), grain=grain)
+        budget.split(lambda *span: _count_within(rows, subset, *span, out), len(rows), grain=8 * rows_per_piece(rows))
     return out
 
 

@@ -23,7 +23,9 @@ _EVIDENT_AFTER = 3  # Classes.
 _LIKELY, _PLAUSIBLE = 2.0, -4.0  # The surprise that then makes a class: at first, and after a long wait.
 _SINKING, _WAIT_SCALE = 1.5, 24  # It sinks by this much each time the wait doubles, from 1/24 of the work so far.
 _SMALLEST_SAMPLE = 8000  # Vertices. Up to here a search costs little more than in proportion to them.
-_SAMPLE_SIGNAL = 1.1  # A sample is so large that a class has this times √(pool) members there, after two pivots.
+_SAMPLE_SIGNAL = 0.8  # A sample is so large that a class has this times √(pool) members there, after one pivot.
+_ONE_PIVOT_SIGNAL = 0.68  # The least at which a second pivot is not worth its guesses.
+_ONE_PIVOT_PATIENCE = 4  # After this many mean waits, the classes that one pivot can find are taken to be gone.
 _SAMPLE_MARGIN = 1.5  # It also has this many times the members that make a set surprising.
 _SAMPLE_PATIENCE = 12  # While no class turns up, a sample grows until its pool has 1/12 as many pairs as the wait work.
 _RECENT = 8  # Classes, whose mean size stands for that of the others.
@@ -64,6 +66,7 @@ class Peeling:
     ) -> None:
         self.graph, self.budget, self.cliques, self.strict, self._size = graph, budget, cliques, strict, size
         self.density = 1 - graph.density if cliques else graph.density
+        self._p = min(max(self.density, 1e-6), 1 - 1e-6)
         self.classes: list[Array] = []
         self.free, self.left = np.ones(graph.n, bool), graph.n
         self.largest = np.empty(0, np.int64)
@@ -93,14 +96,27 @@ class Peeling:
                 self._remainder = Remainder(self.view, self.budget, vertices)
             return self._remainder
 
+    @property
+    def _classes_left(self) -> float:
+        """An estimate, which takes them to be like the last few."""
+        return self.left / statistics.fmean(map(len, self.classes[-_RECENT:]))
+
+    def _size_for(self, signal: float) -> float:
+        """Among how many of the free vertices a class has `signal` times √(pool) members, after one pivot."""
+        return (signal * self._classes_left * (1 - self._p)) ** 2 / self._p
+
+    @property
+    def one_pivot_suffices(self) -> bool:
+        """Whether the classes are so large that message passing finds them from a single member."""
+        coming = len(self.classes) * self.drought < _ONE_PIVOT_PATIENCE * self.work
+        return bool(self.classes) and coming and self.searched >= self._size_for(_ONE_PIVOT_SIGNAL)
+
     def _sample_size(self) -> int:
-        """How many vertices to search, if the other classes are like the last few."""
-        p = min(max(self.density, 1e-6), 1 - 1e-6)
-        size = max(_SMALLEST_SAMPLE, math.sqrt(self.drought / _SAMPLE_PATIENCE) / (1 - p) ** 2)
+        """How many vertices to search."""
+        size = max(_SMALLEST_SAMPLE, math.sqrt(self.drought / _SAMPLE_PATIENCE) / (1 - self._p) ** 2)
         if self.classes:
-            q = self.left / statistics.fmean(map(len, self.classes[-_RECENT:]))
-            size = max(size, (_SAMPLE_SIGNAL * q) ** 2 * (1 - p) ** 3 / p)
-            size = max(size, _SAMPLE_MARGIN * q * surprising_size(int(size), p, BEYOND_CHANCE))
+            size = max(size, self._size_for(_SAMPLE_SIGNAL))
+            size = max(size, _SAMPLE_MARGIN * self._classes_left * surprising_size(int(size), self._p, BEYOND_CHANCE))
         return self.left if _SAMPLE_SLACK * size > self.left else int(size)
 
     def _resample(self) -> None:

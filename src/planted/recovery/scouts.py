@@ -139,13 +139,14 @@ class PivotScout(Scout):
         for pivot, pool in zip(pivots, pools, strict=True):
             if len(largest) >= enough or self._budget.exhausted:
                 break
-            inside, inner, surplus, spent = narrow(rows, pool, excess)
-            work += spent + 20_000 + 20 * inside.size
+            inside, inner, spent = narrow(rows, pool)
+            work += spent + 20_000 + 20 * inside.size + inner.size // 8
             if inside.size:
+                everyone, own = bits.pack(np.ones(inside.size, bool)), excess[inside]
+                surplus = bits.count_within(inner, everyone) - inside.size * own
                 places = np.arange(min(self._fan_out, inside.size)) + tried * self._fan_out
                 partners = np.argsort(surplus, kind="stable")[places % inside.size]
-                below = _Level(inner, bits.pack(np.ones(inside.size, bool)), excess[inside], depth - 1, enough - 1)
-                found, spent = self._descend(below, partners, 0)
+                found, spent = self._descend(_Level(inner, everyone, own, depth - 1, enough - 1), partners, 0)
                 largest, work = max(largest, np.append(inside[found], pivot), key=len), work + spent
         return largest, work
 

@@ -43,8 +43,7 @@ def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> Array:
 
 
 @kernel
-def aligned_words(count: int) -> Array:
-    """The same for kernels, but of words, and not zeroed."""
-    raw = np.empty(count + _CACHE_LINE // 8, np.uint64)
-    start = -np.int64(raw.ctypes.data) % _CACHE_LINE // 8
-    return raw[start : start + count]
+def aligned(words: Array) -> Array:
+    """For kernels: all but eight of some `words`, starting on a cache line."""
+    start = -np.int64(words.ctypes.data) % _CACHE_LINE // 8
+    return words[start : start + words.size - _CACHE_LINE // 8]

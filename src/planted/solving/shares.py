@@ -11,15 +11,14 @@ from planted.search.sets.beam import DEPTH
 FIRST = 1000
 """The share of a method that is so quick, or tells the others so much, that it should go before them."""
 
-_SCOUT_SHARES = {
+_SCOUT_SHARES = {  # Of those that do not lead.
     "1 pivots": 0.05,
-    "2 pivots": 1,
+    "2 pivots": 0.2,
     "3 pivots": 0.15,
     "beam": 0.05,
     "fewer shared": 0.25,
     "more shared": 0.05,
 }
-_LEADING = "2 pivots"
 _LEAK_VERTICES = 8000  # The matrix of shared neighbors takes n² bytes.
 
 
@@ -29,8 +28,9 @@ def always(share: float) -> Callable[[object], float]:
 
 
 def scout_share(name: str, peeling: Peeling) -> float:
-    """Two pivots find the most classes for their work, and a sample is of just the size that suits them."""
-    return 0 if peeling.searched < peeling.left and name != _LEADING else _SCOUT_SHARES[name]
+    """Two pivots find the most classes for their work, unless one will do. A sample is sized for the leading scout."""
+    leading = "1 pivots" if peeling.one_pivot_suffices else "2 pivots"
+    return 1 if name == leading else 0 if peeling.searched < peeling.left else _SCOUT_SHARES[name]
 
 
 def beams_reach(state: ColoringState | SetState) -> bool:

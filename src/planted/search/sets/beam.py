@@ -33,11 +33,13 @@ def _expand(
     affinity: Array, names: Array, sign: int, children: Array,
 ) -> int:  # fmt: skip
     """List (parent, vertex, bonus, rank) for up to `breadth` candidates of each state. Return how many."""
-    words, count = rows.shape[1], 0
+    words, count, named = rows.shape[1], 0, np.empty(DEPTH, np.uint64)  # Unsigned indices need no check for sign.
     for parent in range(width):
         stop, size = count + breadth, -1  # A vertex is not adjacent to itself, so it would count itself.
         for w in range(words):
             size += popcount(candidates[parent, w])
+        for i in range(depth if sign else 0):
+            named[i] = names[members[parent, i]]
         for step in range(words):
             w = (step + members[parent, 0] // 64) % words if size >= breadth else step
             word = candidates[parent, w]
@@ -48,8 +50,10 @@ def _expand(
                 for at in range(0, words, LANES):
                     lost += popcount(load(rows, v * words + at) & load(candidates, parent * words + at))
                 total = bonus[parent]
-                for i in range(depth if sign else 0):
-                    total += sign * affinity[names[members[parent, i]], names[v]]
+                if sign:
+                    name = np.uint64(names[v])
+                    for i in range(depth):
+                        total += sign * affinity[named[i], name]
                 children[count, 0], children[count, 1] = parent, v
                 children[count, 2], children[count, 3] = total, total + worth[size - lane_sum(lost)]
                 count += 1

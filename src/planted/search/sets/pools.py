@@ -8,10 +8,10 @@ import sys
 
 import numpy as np
 
-from planted.graph.bits import fill_counts_within, fill_induced
+from planted.graph.bits import fill_induced, word_count
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array, kernel
-from planted.runtime.memory import aligned_words
+from planted.runtime.memory import aligned
 from planted.runtime.vectors import BLOCK, LANES, halted, lowest_bit
 from planted.search.sets.propagation import propagate
 
@@ -49,9 +49,15 @@ def greedy_set(rows: Array, vertices: Array, costs: Array) -> Array:
     return _round(rows, vertices.astype(np.int64), costs.astype(np.int32))
 
 
+def _room(pools: Array) -> Array:
+    """Space for the matrix of the largest pool. NumPy asks for large pages, which a kernel's own arrays do not get."""
+    largest = int(np.bitwise_count(pools).sum(axis=-1).max())
+    return np.empty((largest + 1) * word_count(largest) + LANES, np.uint64)
+
+
 @kernel
-def _copy_pool(rows: Array, pool: Array) -> tuple[Array, Array, int]:
-    """The vertices of a bit row; their matrix, with a row of zeros after it; and the work done."""
+def _copy_pool(rows: Array, pool: Array, room: Array) -> tuple[Array, Array, int]:
+    """The vertices of a bit row; their matrix, with a row of zeros after it, in `room`; and the work done."""
     vertices, size = np.empty(len(rows), np.int64), 0
     for w in range(pool.size):
         word = pool[w]
@@ -60,32 +66,26 @@ def _copy_pool(rows: Array, pool: Array) -> tuple[Array, Array, int]:
             size += 1
             word &= word - _ONE
     blocks = max(1, (size + BLOCK - 1) // BLOCK)
-    matrix = aligned_words((size + 1) * blocks * LANES).reshape(size + 1, blocks * LANES)
-    square = aligned_words(BLOCK * LANES).reshape(BLOCK, LANES)
+    matrix = aligned(room)[: (size + 1) * blocks * LANES].reshape(size + 1, blocks * LANES)
+    square = aligned(np.empty((BLOCK + 1) * LANES, np.uint64)).reshape(BLOCK, LANES)
     fill_induced(rows, vertices[:size], np.arange(size), np.int64(0), size, square, matrix)
     matrix[size] = 0
     return vertices[:size], matrix, 2000 + 230 * blocks * pool.size
 
 
-@kernel
-def narrow(rows: Array, pool: Array, excess: Array) -> tuple[Array, Array, Array, int]:
-    """The vertices and the matrix of a `pool`, how many neighbors each has there beyond its `excess`, and the work."""
-    vertices, matrix, work = _copy_pool(rows, pool)
-    size, counts = vertices.size, np.empty(vertices.size, np.int64)
-    fill_counts_within(matrix, np.full(matrix.shape[1], ~np.uint64(0)), np.int64(0), size, counts)
-    surplus = np.empty(size, np.float32)
-    for i in range(size):
-        surplus[i] = counts[i] - size * excess[vertices[i]]
-    return vertices, matrix[:size], surplus, work + matrix.size // 8
+def narrow(rows: Array, pool: Array) -> tuple[Array, Array, int]:
+    """The vertices of the bit row `pool`, their own matrix, and the work done."""
+    vertices, matrix, work = _copy_pool(rows, pool, _room(pool))
+    return vertices, matrix[:-1], work
 
 
 @kernel
-def _search(rows: Array, pools: Array, excess: Array, enough: int, halt: Array) -> tuple[Array, int, int]:
+def _search(rows: Array, pools: Array, excess: Array, enough: int, room: Array, halt: Array) -> tuple[Array, int, int]:
     largest, source, work = np.empty(0, np.int64), 0, 0
     for i in range(len(pools)):
         if len(largest) >= enough or halted(halt):
             break
-        vertices, matrix, copying = _copy_pool(rows, pools[i])
+        vertices, matrix, copying = _copy_pool(rows, pools[i], room)
         size, work = vertices.size, work + copying
         if size:
             sums, passing = propagate(matrix, excess[vertices])
@@ -103,4 +103,4 @@ def search_pools(
 
     The set is maximal in its pool. The search ends at a set of `enough` vertices.
     """
-    return _search(rows, pools, excess, enough, budget.halt)
+    return _search(rows, pools, excess, enough, _room(pools), budget.halt)

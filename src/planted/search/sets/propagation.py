@@ -1,7 +1,10 @@
 """Message passing for one hidden independent set in a bit matrix.
 
 Each vertex holds a belief that it is in the set. A step sums the beliefs of its neighbors, takes off the echo of its
-own last belief (the Onsager term), and turns the result into odds. That finds a set of about 0.75·√size vertices.
+own earlier beliefs (the Onsager term), and turns that *field* into odds. That finds a set of about 0.75·√size vertices.
+
+The set's size is unknown, and with it how far the fields can be trusted. So their spread is fixed in advance, and rises
+with each step. Left to itself it feeds on noise, and in a large matrix settles on an accident within a few steps.
 
 All sums are of integers and all floats are elementwise, so every processor gets the same answer.
 """
@@ -9,18 +12,21 @@ All sums are of integers and all floats are elementwise, so every processor gets
 import numpy as np
 
 from planted.runtime.jit import Array, kernel
-from planted.runtime.memory import aligned_words
+from planted.runtime.memory import aligned
+from planted.runtime.vectors import LANES
 from planted.search.sets.row_sums import GROUP, PLANES, weighted_row_sum
 
-# Chosen for the most sets found per second near the threshold; the optimum is flat in all five.
-_STEPS = 20
-_ASSUMED_SIZE = 0.78  # In units of √size. Just past the threshold, so that beliefs settle on some set.
-_ECHO = 0.8
-_DAMPING = np.float32(0.15)
-_COARSENESS = 2  # Beliefs are summed in units of so many times their mean. Those that round to zero cost nothing.
+# Chosen for the most sets found per second near the threshold; the optimum is flat in all of them.
+_STEPS = 22
+_FIRST_SPREAD, _LAST_SPREAD = 0.9, 2.3  # Standard deviations of the logarithm of the odds.
+_ASSUMED_SIZE = 0.9  # In units of √size.
+_ECHO = 1.05
+_DAMPING = np.float32(0.3)
+_COARSENESS = 2.5  # Beliefs are summed in units of so many times their mean. Those that round to zero cost nothing.
 
 _SETTLED = 0.1  # Beliefs have found their set when it has this share of the usual edges.
 _HEAVIEST = 16384.0
+_FIELD_GRAIN = np.float32(8)  # Fields are added up in fixed point, with so many steps to a weight of 1.
 _UNITY = np.float32(1)
 
 
@@ -49,13 +55,22 @@ def _rescale(odds: Array, scale: float, mass: float) -> float:
 
 
 @kernel
-def _believe(odds: Array, scale: float, unit: float, belief: Array, weights: Array) -> tuple[int, int]:
-    """Update each `belief`, and round it to `weights` of a `unit`. Return their sum, and that of their squares."""
+def _mean_and_deviation(fields: Array) -> tuple[float, float]:
+    total = squares = 0
+    for v in range(fields.size):
+        value = np.int32(fields[v] * _FIELD_GRAIN)
+        total, squares = total + value, squares + np.int64(value) * np.int64(value)
+    mean = total / fields.size
+    return mean / _FIELD_GRAIN, np.sqrt(max(1.0, squares / fields.size - mean * mean)) / _FIELD_GRAIN
+
+
+@kernel
+def _weigh(odds: Array, scale: float, unit: float, weights: Array) -> tuple[int, int]:
+    """Round the beliefs to `weights` of a `unit`. Return their sum, and that of their squares."""
     factor, grain, total, squares = np.float32(scale), np.float32(1 / unit), np.int32(0), np.int32(0)
     for v in range(odds.size):
         scaled = factor * odds[v]
-        belief[v] = _DAMPING * belief[v] + (_UNITY - _DAMPING) * scaled / (_UNITY + scaled)
-        weights[v] = weight = np.int32(belief[v] * grain + np.float32(0.5))
+        weights[v] = weight = np.int32(scaled / (_UNITY + scaled) * grain + np.float32(0.5))
         total, squares = np.int32(total + weight), np.int32(squares + weight * weight)
     return int(total), int(squares)
 
@@ -78,29 +93,30 @@ def propagate(rows: Array, excess: Array) -> tuple[Array, int]:
     """
     size, words = len(rows) - 1, rows.shape[1]
     weights, sums = np.zeros(64 * words, np.int16), np.empty(64 * words, np.uint16)
-    lists, planes = np.empty((2, size + GROUP), np.int64), aligned_words(PLANES * words)
-    belief, earlier, odds = np.empty(size, np.float32), np.zeros(size, np.float32), np.empty(size, np.float32)
+    lists, planes = np.empty((2, size + GROUP), np.int64), aligned(np.empty(PLANES * words + LANES, np.uint64))
+    fields, earlier, odds = np.zeros(size, np.float32), np.zeros(size, np.float32), np.empty(size, np.float32)
     weights[:size] = 1
     added = weighted_row_sum(rows, weights, lists, planes, sums)
     p = min(0.999, max(_edge_ends(weights, sums, size), 1) / (size * size))
-    variance = p / (1 - p)
-    mass = min(size / 4, _HEAVIEST, max(2.0, _ASSUMED_SIZE * np.sqrt(size / variance)))
-    unit = scale = mass / size
-    belief[:] = unit
-    total = squares = size
-    work = 0
-    for _ in range(_STEPS):
-        echo = np.float32(_ECHO * variance * unit * (total - squares * unit))
-        gain, mean, own = np.float32(unit / (1 - p)), np.float32(p * total), np.float32(p)
-        pull, worth = np.float32(mass / (1 - p)), np.float32(unit)
+    mass = min(size / 4, _HEAVIEST, max(2.0, _ASSUMED_SIZE * np.sqrt(size * (1 - p) / p)))
+    scale, unit = mass / size, max(_COARSENESS * mass / size, 1 / _HEAVIEST)
+    total, echo, fresh, work = size, np.float32(0), np.float32(1 / _COARSENESS), 0
+    for step in range(_STEPS):
+        density, everyone = np.float32(p), np.float32(total)
         for v in range(size):
-            lacking = mean - np.float32(sums[v]) - own * np.float32(weights[v])
-            odds[v] = _exponential(lacking * gain + pull * excess[v] - echo * earlier[v])
-            earlier[v] = np.float32(weights[v]) * worth
-        scale, unit = _rescale(odds, scale, mass), max(_COARSENESS * mass / size, 1 / _HEAVIEST)
-        total, squares = _believe(odds, scale, unit, belief, weights)
+            own = np.float32(weights[v])
+            lacking = density * (everyone - own) + everyone * excess[v] - np.float32(sums[v])
+            fields[v] = _DAMPING * fields[v] + fresh * (lacking - echo * earlier[v])
+            earlier[v] = _DAMPING * earlier[v] + fresh * own
+        mean, deviation = _mean_and_deviation(fields)
+        gain = (_FIRST_SPREAD + (_LAST_SPREAD - _FIRST_SPREAD) * step / (_STEPS - 1)) / deviation
+        for v in range(size):
+            odds[v] = _exponential(np.float32(gain) * (fields[v] - np.float32(mean)))
+        scale = _rescale(odds, scale, mass)
+        total, squares = _weigh(odds, scale, unit, weights)
+        echo, fresh = np.float32(_ECHO * p * (1 - p) * gain * (total - squares * unit)), _UNITY - _DAMPING
         added += weighted_row_sum(rows, weights, lists, planes, sums)
         work += 300 + size
         if _edge_ends(weights, sums, size) < _SETTLED * p * (total * total - squares):
             break
-    return sums[:size], work + added * (2 + words // 10)
+    return sums[:size], work + added * (2 + words // 8)
