@@ -46,7 +46,7 @@ def _round(rows: Array, listed: Array, costs: Array) -> Array:
 
 def greedy_set(rows: Array, vertices: Array, costs: Array) -> Array:
     """A maximal independent set among `vertices`, taken in order of ``costs[vertex]``."""
-    return _round(rows, vertices.astype(np.int64), costs.astype(np.int32))
+    return _round(rows, vertices.astype(np.int64), costs.astype(np.int64))
 
 
 def _room(pools: Array) -> Array:
@@ -88,8 +88,8 @@ def _search(rows: Array, pools: Array, excess: Array, enough: int, room: Array, 
         vertices, matrix, copying = _copy_pool(rows, pools[i], room)
         size, work = vertices.size, work + copying
         if size:
-            sums, passing = propagate(matrix, excess[vertices])
-            found = _round(matrix, np.arange(size), sums.astype(np.int32))
+            costs, passing = propagate(matrix, excess[vertices])
+            found = _round(matrix, np.arange(size), costs)
             work += passing + 4 * size
             if len(found) > len(largest):
                 largest, source = vertices[found], i

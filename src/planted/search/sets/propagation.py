@@ -85,7 +85,7 @@ def _edge_ends(weights: Array, sums: Array, size: int) -> int:
 
 @kernel
 def propagate(rows: Array, excess: Array) -> tuple[Array, int]:
-    """The total belief of each vertex's neighbors, which is least in the hidden set; and the work done.
+    """A cost for each vertex, least in the hidden set: the belief of its neighbors, then their number. And the work.
 
     `rows` has one row more than vertices, of zeros. `excess` is the density of each vertex in the whole graph less the
     mean, if that graph is made of such sets, and else zero. Every vertex then lacks neighbors somewhere, and one that
@@ -97,6 +97,7 @@ def propagate(rows: Array, excess: Array) -> tuple[Array, int]:
     fields, earlier, odds = np.zeros(size, np.float32), np.zeros(size, np.float32), np.empty(size, np.float32)
     weights[:size] = 1
     added = weighted_row_sum(rows, weights, lists, planes, sums)
+    costs = sums[:size].astype(np.int64)
     p = min(0.999, max(_edge_ends(weights, sums, size), 1) / (size * size))
     mass = min(size / 4, _HEAVIEST, max(2.0, _ASSUMED_SIZE * np.sqrt(size * (1 - p) / p)))
     scale, unit = mass / size, max(_COARSENESS * mass / size, 1 / _HEAVIEST)
@@ -119,4 +120,6 @@ def propagate(rows: Array, excess: Array) -> tuple[Array, int]:
         work += 300 + size
         if _edge_ends(weights, sums, size) < _SETTLED * p * (total * total - squares):
             break
-    return sums[:size], work + added * (2 + words // 8)
+    for v in range(size):
+        costs[v] += np.int64(sums[v]) << 16
+    return costs, work + added * (2 + words // 8)
