@@ -1,4 +1,4 @@
-from itertools import combinations, product
+from itertools import combinations, islice, product
 
 import networkx as nx
 import numpy as np
@@ -15,7 +15,7 @@ from planted.search.coloring.annealing import by_annealing
 from planted.search.coloring.descent import descend, polish
 from planted.search.coloring.dsatur import dsatur
 from planted.search.coloring.eviction import by_eviction
-from planted.search.coloring.memetic import by_breeding, by_long_tenures
+from planted.search.coloring.memetic import by_breeding, by_long_tenures, generations
 from planted.search.coloring.question import Question
 from planted.search.coloring.recoloring import Recoloring
 from planted.search.coloring.repair import by_repair
@@ -82,6 +82,22 @@ def test_each_colorer_reaches_the_chromatic_number_and_no_less(colorer, n, p, se
     labels = ask(colorer, graph, colors, 10**9, seed)
     assert conflicts(graph, labels) == 0 and 0 <= labels.min() <= labels.max() < colors
     assert colors == 1 or ask(colorer, graph, colors - 1, 10**4, seed) is None
+
+
+def test_a_pair_that_cannot_succeed_stops_breeding_once_it_has_merged():
+    reference = nx.complete_multipartite_graph(*[8] * 5)
+    reference.add_edge(0, 1)  # Now there is a clique of 6.
+    graph = from_networkx(reference)
+    question = Question(graph, 5, np.full(graph.n, -1), np.arange(0), Budget(), 0)
+    history = list(islice(generations(question, 0, length=10**4, tenure=10), 5000))
+    assert len(history) < 5000 and min(each.best.conflicts for each in history) == 1
+
+
+def test_breeding_beats_dsatur_by_far_on_a_dense_random_graph():
+    graph = ErdosRenyi(150, p=0.9).sample(rng=0).graph
+    colors = int(dsatur(graph).max()) - 3
+    labels = ask(by_breeding, graph, colors, 10**9)
+    assert conflicts(graph, labels) == 0 and labels.max() < colors
 
 
 def test_annealing_finds_a_sparse_planting():
