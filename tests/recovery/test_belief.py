@@ -66,6 +66,12 @@ def test_a_planted_coloring_above_the_threshold_is_found(n, q, degree, told):
     assert overlap(labels, sample.labels) > 0.85
 
 
+def test_a_planting_with_fewer_colors_than_were_allowed_is_found():
+    graph = planting(10_000, 4, 13).graph
+    labels, _ = finish(belief_coloring(graph, 5, ONE, 0))
+    assert labels.max() < 5 and is_proper(graph, labels)
+
+
 def test_the_result_and_the_work_do_not_depend_on_the_workers():
     graph = planting(150_000, 3, 8).graph
     (one, work), (three, same) = (finish(belief_coloring(graph, None, Budget(workers=count), 1)) for count in (1, 3))

@@ -105,4 +105,8 @@ def belief_coloring(graph: Graph, q: int | None, budget: Budget, key: int) -> St
     The sweeps number about log n / log(c/(q − 1)²) at mean degree c.
     """
     labels = yield from partial_belief_coloring(graph, q, budget, key)
+    if q is not None and (labels is None or labels.min() < 0):  # With colors to spare, beliefs do not settle.
+        counts = yield from color_counts(graph, budget, key)
+        if counts and counts[0] < q:
+            labels = yield from partial_belief_coloring(graph, counts[0], budget, key)
     return labels if labels is not None and labels.min() >= 0 else None
