@@ -71,6 +71,8 @@ def test_a_failed_conversion_leaves_the_old_file(cli):
 def test_a_conversion_never_overwrites_its_input(cli):
     Path("g.txt").write_text("1 2 0.5\n")
     assert cli("convert", "g.txt", "./g.txt").refused("overwritten")
+    Path("alias.txt").hardlink_to("g.txt")  # As G.txt is, on a disk that ignores case.
+    assert cli("convert", "g.txt", "alias.txt").refused("overwritten")
 
 
 def test_verify_has_three_outcomes(cli):

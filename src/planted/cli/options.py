@@ -35,13 +35,21 @@ class SolutionPath(OutputPath):
         return super().convert(value, param, ctx)
 
 
+def _identity(path: str) -> object:
+    """What every name of one file has in common. On a Mac's disk, names that differ in case are the same file."""
+    if not os.path.isfile(path):
+        return os.path.realpath(path)
+    status = os.stat(path)
+    return status.st_dev, status.st_ino
+
+
 def check_files(*, inputs: Iterable[str | None], outputs: Iterable[str | None], as_json: bool) -> None:
     """Refuse outputs that would overwrite an input or each other, or share stdout with JSON."""
     from planted.runtime.files import is_stdout
 
-    taken = {os.path.realpath(path) for path in inputs if path and path != "-"} | ({"-"} if as_json else set())
+    taken = {_identity(path) for path in inputs if path and path != "-"} | ({"-"} if as_json else set())
     for path in filter(None, outputs):
-        place = "-" if is_stdout(path) else os.path.realpath(path)
+        place = "-" if is_stdout(path) else _identity(path)
         if place in taken:
             raise click.UsageError(
                 "only one output can go to stdout"
