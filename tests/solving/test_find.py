@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from oracles import clique_number, is_independent, same_partition
 
 from planted import ErdosRenyi, PartialCliques, PlantedClique, find_cliques
+from planted.search.sets.least_degree import greedy_independent_set
 
 
 @pytest.mark.parametrize("options", [{}, {"k": 24}, {"count": 1}, {"k": 24, "count": 1}])
@@ -63,3 +64,10 @@ def test_sets_whose_share_of_the_work_covers_no_search_are_still_maximal():
     triangles = nx.disjoint_union_all([nx.complete_graph(3)] * 2000)
     found = find_cliques(triangles, count=50, effort=1e-7)
     assert [len(members) for members in found.sets] == [3] * 50
+
+
+def test_annealing_beats_the_greedy_independent_set_of_a_large_sparse_graph():
+    graph = ErdosRenyi(21_000, p=10 / 21_000).sample(rng=0).graph
+    found = find_cliques(graph, independent=True, effort=0.01)
+    inside = found.labels >= 0
+    assert not inside[graph.edges()].all(axis=1).any() and inside.sum() > 1.02 * len(greedy_independent_set(graph))

@@ -17,6 +17,7 @@ from planted.refutation.matrix.theta.bound import sets_by_theta
 from planted.refutation.matrix.trace import sets_by_trace
 from planted.runtime.effort import SECOND
 from planted.runtime.tasks import Need, Proposal, Task, Turns, while_current
+from planted.search.sets.annealing import annealed_set
 from planted.search.sets.degeneracy import largest_clique
 from planted.search.sets.least_degree import greedy_independent_set
 from planted.search.sets.pools import greedy_set
@@ -27,6 +28,7 @@ Methods = list[Method[SetState]]
 Search = Callable[[SetState, Task], Turns[None]]
 
 _ROW_VERTICES = 20_000  # A graph that is stored as lists gets the methods for bit rows up to this size.
+_FIRST_SWEEPS, _LEAST_GAIN = 64, 0.002  # Annealing goes on while twice the sweeps gain this share of the set.
 _WALKED_VERTICES = 1500  # Walks win on small and structured graphs, and are hopeless against a large random one.
 _SCOUTED_VERTICES = 60  # Below this, walks and the exhaustive search are over before a scout has set out.
 _WALK_PATIENCE = 60  # For each of the n² pairs: the work of walks that only give the provers a target.
@@ -68,6 +70,17 @@ def _walks(state: SetState, task: Task, *, least: float = math.inf) -> Turns[Non
         if len(walks.best) > len(state.peeling.largest):
             yield state.found(vertices[walks.best], "local search")
         yield work
+
+
+def _annealing(state: SetState, task: Task) -> Turns[None]:
+    vertices, graph = state.peeling.rest()
+    sweeps, size = _FIRST_SWEEPS, 0
+    while True:
+        members = yield from annealed_set(graph, sweeps, task.next_key())
+        yield state.found(vertices[members], "annealing")
+        if len(members) <= (1 + _LEAST_GAIN) * size:
+            return
+        sweeps, size = 2 * sweeps, len(members)
 
 
 def _exact(state: SetState, task: Task) -> Turns[None]:
@@ -114,6 +127,7 @@ def _openers(walks: Search) -> Methods:
 
 SEARCHES: Methods = [
     *_openers(_walks),
+    Method("annealing", _among_the_rest(_annealing), lambda state: 10 * (not state.cliques and state.graph.sparse)),
     *(Method(f"{n} pivots", _scouting(partial(PivotScout, depth=n)), _scout(f"{n} pivots")) for n in (1, 2, 3)),
     Method("beam", _scouting(BeamScout), _scout("beam")),
 ]
