@@ -9,11 +9,12 @@ from planted.counts.pieces import Unfinished
 from planted.counts.signed import check_center, check_cost, count_within_budget, count_work, countable_shape
 from planted.counts.spectrum import extreme_eigenvalues_estimate, spectrum_work
 from planted.detection import tails
-from planted.detection.bethe import LEAST_BRANCHING, BetheHessian, branching
+from planted.detection.bethe import LEAST_BRANCHING, BetheHessian
 from planted.detection.degrees import against_degrees
 from planted.detection.findings import BETHE, SIDES, TREE_LIKE, Findings
 from planted.detection.results import BetheTest, Detection, EigenvalueTest, ShapeTest
 from planted.graph import Graph, GraphLike, as_graph
+from planted.graph.branching import branching
 from planted.runtime.budget import Budget, Progress
 from planted.runtime.streams import Seed, as_key
 from planted.shapes import SHAPE_NAMES, Shape, ShapeLike

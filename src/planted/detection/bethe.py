@@ -15,6 +15,8 @@ from planted.counts.pieces import Unfinished
 from planted.counts.products import list_product
 from planted.counts.spectrum import extremes
 from planted.graph import Graph
+from planted.graph.branching import branching
+from planted.runtime.blas import blas_threads
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
 from planted.runtime.streams import generator
@@ -30,12 +32,6 @@ _GAIN = 1e4  # The most that a round may amplify one direction over another: flo
 _FAINTEST = 1 / 16  # Eigenvalues are sought down to this share of the extreme one's distance from the edge.
 _MOST_STEPS = 400
 _INSIDE = 1.01  # Lanczos estimates lie a little inside the spectrum.
-
-
-def branching(graph: Graph) -> float:
-    """The mean number of other edges at the end of a random edge."""
-    degrees = graph.degrees().astype(float)
-    return float(np.sum(degrees * (degrees - 1))) / max(1, 2 * graph.edge_count)
 
 
 class BetheHessian:
@@ -69,8 +65,10 @@ class BetheHessian:
         for width in (width for width in _WIDTHS if width == _WIDTHS[0] or n * width <= _MOST_ENTRIES):
             block = generator(self._key, "classes").standard_normal((n, min(n, width)), np.float32)
             for stage in self._rounds(side, edge, fence):
-                block = _orthonormal(self._filter(block, *stage))
-                count = int(np.sum(side * np.linalg.eigvalsh(block.T @ self._times(block)) > fence))
+                block = self._filter(block, *stage)
+                with blas_threads(1):  # On such narrow blocks more threads only wait for each other.
+                    block = _orthonormal(block)
+                    count = int(np.sum(side * np.linalg.eigvalsh(block.T @ self._times(block)) > fence))
                 if count >= _FULL * width:
                     break
             else:

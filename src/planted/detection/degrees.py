@@ -7,11 +7,12 @@ import numpy as np
 
 from planted.counts.signed import countable_shape, plain_count
 from planted.detection import tails
-from planted.detection.bethe import LEAST_BRANCHING, BetheHessian, branching
+from planted.detection.bethe import LEAST_BRANCHING, BetheHessian
 from planted.detection.findings import BETHE, SIDES, TREE_LIKE, Findings
 from planted.detection.results import BetheTest, Detection, ShapeTest
 from planted.detection.rewiring import BYTES_PER_EDGE, Rewiring
 from planted.graph import Graph
+from planted.graph.branching import branching
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
 from planted.runtime.memory import require_memory

@@ -7,8 +7,9 @@ Kesten–Stigum threshold. A guess near 1 finds stronger classes too.
 import math
 
 from planted.graph import Graph
+from planted.graph.branching import branching
 from planted.recovery.belief.dense import dense_beliefs
-from planted.recovery.belief.inference import branching, settled_messages
+from planted.recovery.belief.inference import settled_messages
 from planted.recovery.belief.messages import MOST_CLASSES
 from planted.runtime.budget import Budget
 from planted.runtime.effort import Steps

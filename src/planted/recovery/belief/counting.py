@@ -11,7 +11,7 @@ import math
 import numpy as np
 
 from planted.graph import Graph
-from planted.recovery.belief.inference import branching
+from planted.graph.branching import branching
 from planted.recovery.belief.messages import PIECES, even_cuts
 from planted.runtime.budget import Budget
 from planted.runtime.effort import LONGEST_STEP, SHORTEST_STEP, Steps

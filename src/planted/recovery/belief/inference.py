@@ -3,6 +3,7 @@
 import math
 
 from planted.graph import Graph
+from planted.graph.branching import branching
 from planted.recovery.belief.messages import MOST_CLASSES, Messages
 from planted.runtime.budget import Budget
 from planted.runtime.effort import Steps
@@ -16,12 +17,6 @@ _PROGRESS = 1.002  # A sweep that raises the confidence by less has stalled.
 _CONFIDENT = 0.5
 _UNINFORMED = 0.01
 _MOST_SWEEPS = 2000  # Enough within 1% of the threshold.
-
-
-def branching(graph: Graph) -> float:
-    """The mean number of other edges at the end of an edge. In G(n, p) it is the mean degree."""
-    degrees = graph.degrees()
-    return float(degrees @ degrees) / max(1, 2 * graph.edge_count) - 1
 
 
 def _patience(sweeps: int, confidence: float) -> float:
