@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from oracles import clique_number, is_independent, same_partition
 
-from planted import ErdosRenyi, PartialCliques, PlantedClique, find_cliques
+from planted import ErdosRenyi, MultipleCliques, PartialCliques, PlantedClique, find_cliques
 from planted.search.sets.least_degree import greedy_independent_set
 
 
@@ -71,3 +71,8 @@ def test_annealing_beats_the_greedy_independent_set_of_a_large_sparse_graph():
     found = find_cliques(graph, independent=True, effort=0.01)
     inside = found.labels >= 0
     assert not inside[graph.edges()].all(axis=1).any() and inside.sum() > 1.02 * len(greedy_independent_set(graph))
+
+
+def test_no_clique_keeps_a_stray_in_place_of_several_members():
+    sample = MultipleCliques(3000, 100).sample(rng=7)
+    assert same_partition(find_cliques(sample.graph).labels, sample.labels)

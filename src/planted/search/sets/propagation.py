@@ -25,6 +25,7 @@ _DAMPING = np.float32(0.3)
 _COARSENESS = 2.5  # Beliefs are summed in units of so many times their mean. Those that round to zero cost nothing.
 
 _SETTLED = 0.1  # Beliefs have found their set when it has this share of the usual edges.
+_PLAUSIBLE = 0.5  # A vertex whose neighbors have less than this share of the usual belief may be a member.
 _HEAVIEST = 16384.0
 _FIELD_GRAIN = np.float32(8)  # Fields are added up in fixed point, with so many steps to a weight of 1.
 _UNITY = np.float32(1)
@@ -85,7 +86,10 @@ def _edge_ends(weights: Array, sums: Array, size: int) -> int:
 
 @kernel
 def propagate(rows: Array, excess: Array) -> tuple[Array, int]:
-    """A cost for each vertex, least in the hidden set: the belief of its neighbors, then their number. And the work.
+    """A cost for each vertex, which is least in the hidden set; and the work done.
+
+    Costs count the neighbors among the plausible members, so that a stray does not outvote the members that it keeps
+    out. Ties go by the belief of all neighbors, and then by their number.
 
     `rows` has one row more than vertices, of zeros. `excess` is the density of each vertex in the whole graph less the
     mean, if that graph is made of such sets, and else zero. Every vertex then lacks neighbors somewhere, and one that
@@ -122,4 +126,8 @@ def propagate(rows: Array, excess: Array) -> tuple[Array, int]:
             break
     for v in range(size):
         costs[v] += np.int64(sums[v]) << 16
+        weights[v] = sums[v] < _PLAUSIBLE * p * total
+    added += weighted_row_sum(rows, weights, lists, planes, sums)
+    for v in range(size):
+        costs[v] += np.int64(sums[v]) << 32
     return costs, work + added * (2 + words // 8)
