@@ -7,9 +7,10 @@ import numpy as np
 from planted.graph import Graph, bits
 from planted.runtime.budget import Budget
 from planted.runtime.jit import Array
-from planted.search.sets.pools import search_pools
+from planted.search.sets.pools import greedy_set, search_pools
 
 _COMPACT_BELOW = 0.85
+_LAST_FEW = 64  # Vertices. Beliefs mix up the two or three classes of so few, unless each member is tried as a pivot.
 _TELLING_NEIGHBORS = 32  # Members are read until an outsider has about this many neighbors among them.
 
 
@@ -20,6 +21,13 @@ def non_neighbors(rows: Array, pivots: Array, among: Array) -> Array:
     return pools
 
 
+def _fewest_neighbors_first(rows: Array, vertices: Array) -> Array:
+    """A maximal independent set of `vertices`. Where they are nearly all one set, that trades one stray for two."""
+    costs = np.zeros(len(rows), np.int64)
+    costs[vertices] = bits.count_within(rows[vertices], bits.as_row(vertices, len(rows)))
+    return greedy_set(rows, vertices, costs)
+
+
 def refined(rows: Array, among: Array, members: Array, density: float, budget: Budget) -> tuple[Array, int]:
     """Trade the strays of an independent set for the vertices of `among` that they keep out. Also returns the work."""
     work, no_excess = 0, np.zeros(len(rows), np.float32)
@@ -28,7 +36,12 @@ def refined(rows: Array, among: Array, members: Array, density: float, budget: B
         conflicts = bits.column_sums(rows, telling)[among].clip(max=255).astype(np.uint8)
         wanted = max(2 * len(members) + 16, min(int(np.sum(conflicts == 0)), 16 * len(members))) + len(members)
         nearest = among[np.argsort(conflicts, kind="stable")[:wanted]]
-        better, _, spent = search_pools(rows, bits.as_row(nearest, len(rows))[None], no_excess, budget)
+        pools = bits.as_row(nearest, len(rows))[None]
+        if len(among) <= _LAST_FEW:
+            pools = np.vstack([pools, pools & ~rows[members]])
+        better, _, spent = search_pools(rows, pools, no_excess, budget)
+        if len(better) <= len(members) and np.any(conflicts == 1):
+            better = _fewest_neighbors_first(rows, nearest[: np.sum(conflicts <= 1)])
         work += spent + 50_000 + (len(telling) // 8 + 8) * len(rows)
         if len(better) <= len(members):
             return members, work
