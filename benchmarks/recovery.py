@@ -4,7 +4,6 @@ import math
 import multiprocessing
 import os
 import statistics
-import sys
 import tempfile
 from pathlib import Path
 
@@ -36,42 +35,49 @@ def recover_fresh(options, model, target, *, told=False, seeds=3):
         missed += [found.colors] if found.colors > model.q else []
     density = f", p = {model.p}" if getattr(model, "p", 0.5) != 0.5 else ""
     job = f"`{type(model).__name__}` n = {model.n:,}, q = {model.q}{density}" + ", told q" * told
-    row(job, f"{target} s", seconds(times) + (f"; MISSED with {missed} colors" if missed else ""))
+    row(job, target, seconds(times) + (f"; MISSED with {missed} colors" if missed else ""))
 
 
 def planted_colorings(options):
     for n, q, target in [(2000, 100, 1.5), (5000, 118, 2), (10000, 100, 1.5), (10000, 200, 10), (2000, 112, 4)]:
-        recover_fresh(options, PlantedColoring(n, q), target)
+        recover_fresh(options, PlantedColoring(n, q), f"{target} s")
     for model in (CorrectedColoring(5000, 118), QuietColoring(5000, 118)):
-        recover_fresh(options, model, 10)
+        recover_fresh(options, model, "10 s")
     for model in (PlantedColoring(2000, 15, p=0.1), PlantedColoring(2000, 200, p=0.9)):
-        recover_fresh(options, model, 2)
-        recover_fresh(options, model, 0.2, told=True)
+        recover_fresh(options, model, "2 s")
+        recover_fresh(options, model, "0.2 s", told=True)
     for model in (FlatColoring(1000, 76), FlatColoring(2000, 110)):
-        recover_fresh(options, model, 2)
+        recover_fresh(options, model, "2 s")
 
 
 def hard_colorings(options):
-    for n, q, target in [(2000, 120, 60), (10000, 250, 30), (10000, 333, 300), (30000, 346, 180)]:
+    """To compare with another release, run the same jobs and seed with its source on PYTHONPATH."""
+    for n, q in [(2000, 120), (10000, 300)]:
+        recover_fresh(options, PlantedColoring(n, q), "half the median of 0.1.0", seeds=5)
+    for n, q, target in [(10000, 250, "30 s"), (10000, 333, "300 s"), (30000, 346, "180 s")]:
         recover_fresh(options, PlantedColoring(n, q), target)
 
 
 def largest(options):
-    results = []
-    for seed in range(options.seed, options.seed + 3):
-        script = f"import planted; g = planted.PlantedColoring(100_000, 316).sample(rng={seed}).graph\n"
-        results.append(timed_process(sys.executable, "-c", script + "exit(2 * (planted.recover(g).colors > 316))"))
-    times, peaks = zip(*results, strict=True)
-    job = "`PlantedColoring` n = 100,000, q = 316, sampling included"
-    row(job, "180 s, 4 GB", f"{seconds(times)}; {max(peaks):.1f} GB")
+    recover_fresh(options, PlantedColoring(100_000, 316), "a tenth of 0.1.0")
+    recover_fresh(options, PlantedColoring(250_000, 316), "twice the row above", seeds=1)
+    recover_fresh(options, PlantedColoring(100_000, 500), "300 s", seeds=1)
+
+
+def find_fresh(options, model, target, seeds):
+    times, exact = [], 0
+    for seed in range(options.seed, options.seed + seeds):
+        sample = model.sample(rng=seed)
+        found, time = timed(planted.find_cliques, sample.graph)
+        times.append(time)
+        exact += overlap(found.labels, sample.labels) == 1
+    measured = f"{exact} of {seeds} exact; median {statistics.median(times):.3g} s; {seconds(sorted(times))}"
+    row(f"`{model}`, told nothing", target, measured)
 
 
 def planted_cliques(options):
-    for model, target in [(PlantedClique(10000, 40), 30), (PartialCliques(10000, 50, 50), 60)]:
-        samples = [model.sample(rng=seed) for seed in range(options.seed, options.seed + 3)]
-        results = [timed(planted.find_cliques, sample.graph) for sample in samples]
-        exact = sum(overlap(found.labels, s.labels) == 1 for (found, _), s in zip(results, samples, strict=True))
-        row(f"`{model}`, told nothing", f"exact in {target} s", f"{seconds(t for _, t in results)}; {exact} of 3 exact")
+    find_fresh(options, PlantedClique(10000, 40), "all exact", 20)
+    find_fresh(options, PartialCliques(10000, 50, 50), "exact in 60 s", 3)
 
 
 def on_public_graph(options, name, goal, target, search, *, seeds=5):
@@ -83,7 +89,7 @@ def on_public_graph(options, name, goal, target, search, *, seeds=5):
         met, time = timed(search, graph, options.seed + seed)
         times.append(time if met else math.inf)
     worst = f", slowest {max(times):.3g} s" * (seeds > 1)
-    row(f"{name.split('.c')[0]}: {goal}", f"{target} s", f"{statistics.median(times):.3g} s{worst}")
+    row(f"{Path(name).name.split('.c')[0]}: {goal}", f"{target} s", f"{statistics.median(times):.3g} s{worst}")
 
 
 def color_public(options, name, q, target, *, told=True, limit=None, seeds=5):
@@ -117,23 +123,29 @@ def large_random(options):
     color_public(options, "DSJC1000.5.col.b", 85, 20)
 
 
+def hard_public(options):
+    goals = [("DSJC1000.1", 20, 60), ("DSJC500.9", 126, 60), ("le450_25c", 25, 60), ("latin_square_10", 100, 120)]
+    for name, q, limit in goals:
+        color_public(options, f"dimacs/{name}.col.b.gz", q, limit, limit=limit, seeds=3)
+
+
 def stretch(options):
-    color_public(options, "DSJC500.5.col.b", 48, 300, limit=300, seeds=1)
-    color_public(options, "DSJC1000.5.col.b", 84, 300, limit=300, seeds=1)
-    find_public(options, "brock800_2.clq.b", 24, 300, limit=300, seeds=1)
+    color_public(options, "DSJC500.5.col.b", 47, 1200, limit=1200, seeds=1)
+    color_public(options, "DSJC1000.5.col.b", 83, 1200, limit=1200, seeds=1)
 
 
 def reach(options):
-    """Raise q until a run of 60 s fails."""
-    for n, ladder in {2000: (120, 124, 128), 10000: (315, 333, 350), 30000: (380, 410, 440)}.items():
+    """Raise q until a run fails."""
+    for n, limit, ladder in [(2000, 60, (124, 128, 132)), (10000, 60, (350, 365, 380)), (30000, 300, (495, 540, 580))]:
         reached = "none"
         for q in ladder:
-            found, time = timed(planted.recover, PlantedColoring(n, q).sample(rng=options.seed).graph, time_limit=60)
+            graph = PlantedColoring(n, q).sample(rng=options.seed).graph
+            found, time = timed(planted.recover, graph, time_limit=limit)
             if found.colors > q:
                 reached += f"; not q = {q}"
                 break
             reached = f"{math.sqrt(n) / q:.3f} (q = {q}, {time:.0f} s)"
-        row(f"least k/√n reached in 60 s, n = {n:,}", "", reached)
+        row(f"least k/√n reached in {limit} s, n = {n:,}", "0.35" if n == 30000 else "", reached)
 
 
 def _scikit_learn(graph, q):
@@ -189,4 +201,4 @@ if __name__ == "__main__":
     warm_up()
     jobs = {"colorings": planted_colorings, "public": public, "commands": commands, "hard": hard_colorings}
     jobs |= {"cliques": planted_cliques, "largest": largest, "random": large_random}
-    run(jobs | {"PEERS": peers, "REACH": reach, "STRETCH": stretch}, __doc__)
+    run(jobs | {"HARD": hard_public, "PEERS": peers, "REACH": reach, "STRETCH": stretch}, __doc__)
