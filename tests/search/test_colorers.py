@@ -84,13 +84,13 @@ def test_each_colorer_reaches_the_chromatic_number_and_no_less(colorer, n, p, se
     assert colors == 1 or ask(colorer, graph, colors - 1, 10**4, seed) is None
 
 
-def test_a_pair_that_cannot_succeed_stops_breeding_once_it_has_merged():
+def test_a_pair_that_cannot_succeed_stops_breeding_once_it_has_settled():
     reference = nx.complete_multipartite_graph(*[8] * 5)
     reference.add_edge(0, 1)  # Now there is a clique of 6.
     graph = from_networkx(reference)
     question = Question(graph, 5, np.full(graph.n, -1), np.arange(0), Budget(), 0)
     history = list(islice(generations(question, 0, length=10**4, tenure=10), 5000))
-    assert len(history) < 5000 and min(each.best.conflicts for each in history) == 1
+    assert len(history) < 5000 and min(best.conflicts for best, _ in history) == 1
 
 
 def test_breeding_beats_dsatur_by_far_on_a_dense_random_graph():

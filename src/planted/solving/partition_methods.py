@@ -97,7 +97,7 @@ def _by_breeding(state: PartitionState, task: Task) -> Turns[None]:
     question = Question(graph, state.q, start, np.arange(0), state.budget, task.key)
     for attempt in count():
         yield Need(length := min(_TABU_RUN * graph.n**2 << attempt, LONGEST_RUN))
-        for best, work, _ in generations(question, task.next_key(), length=length, tenure=SHORT_TENURE):
+        for best, work in generations(question, task.next_key(), length=length, tenure=SHORT_TENURE):
             yield work + state.problem.pass_work
             if best.conflicts < state.conflicts:
                 yield state.found(best.best, "tabu search")

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from itertools import count, islice
-from typing import NamedTuple
 
 import numpy as np
 
@@ -17,11 +16,10 @@ from planted.search.coloring.tabu import TabuRun, affordable
 
 _CYCLE = 10  # Generations between visits of the elder.
 _CLASSES_PER_DRAW = 21  # A child takes one class at random for so many colors.
-_CLOSE = 0.1  # Two colorings are close if they differ in at most this share of the vertices.
-_PATIENCE = 300  # The most generations that a pair may spend close together without a new record.
-_FIRST_APART, _APART_GROWTH = 1000, 1.1  # Generations that a pair should spend apart, and their growth by attempt.
-_OVERDUE = 2  # A pair is dropped after so many times that number.
-_LEAST_SCALE = 0.7  # Where many vertices are free to wander, no length of run brings a pair together.
+_CLOSE = 0.2  # Two colorings are close if they differ in at most this share of the vertices.
+_PATIENCE = 300  # The most generations for which a pair may seem settled without a new record.
+_FIRST_SWEEP, _LENGTH_STEP = 3, 1.5  # The lengths of run that the first sweep tries, and the ratio between them.
+_FIRST_GENERATIONS, _GENERATIONS_GROWTH = 1500, 1.3  # The most for a pair, and their growth from sweep to sweep.
 _REPAIR = 28  # The work of a first attempt's repair, for each of the n² pairs.
 _SHORT_RUN = 25  # The work of a first attempt's tabu runs, for each edge.
 _WORTH_A_THREAD = 2 * SHORTEST_STEP  # Runs are no shorter than this, unless the graph is tiny.
@@ -78,70 +76,67 @@ def _distance(first: Array, second: Array, colors: int) -> int:
     return strays
 
 
-class Generation(NamedTuple):
-    """The `best` of a generation's two runs, their `work`, and for how many generations the pair has been `apart`."""
+def generations(question: Question, key: int, *, length: int, tenure: int) -> Iterator[tuple[TabuRun, int]]:
+    """Evolve one fresh pair, until it has settled. Yield each generation's better run, and its work.
 
-    best: TabuRun
-    work: int
-    apart: int
-
-
-def generations(question: Question, key: int, *, length: int, tenure: int) -> Iterator[Generation]:
-    """Evolve one fresh pair, until the two have long been close without getting better."""
-    n, colors = question.graph.n, question.colors
-    pair = [np.full(n, -1)] * 2
+    The signs of having settled are that the two are close, or that they only tie their record.
+    """
+    colors, pair = question.colors, [np.full(question.graph.n, -1)] * 2
     elder, champion, champion_conflicts = None, pair[0], math.inf
-    record, apart, stale = math.inf, 0, 0
+    record, patience = math.inf, _PATIENCE
     for generation in count(1):
         runs = run_pair(question, pair, derive(key, generation), length=length, tenures=(tenure, tenure))
         pair, best = [run.best for run in runs], min(runs, key=lambda run: run.conflicts)
-        yield Generation(best, sum(run.work for run in runs), apart)
-        if best.conflicts < record:
-            record, stale = best.conflicts, 0
+        yield best, sum(run.work for run in runs)
+        if best.conflicts == record or _distance(pair[0], pair[1], colors) <= _CLOSE * pair[0].size:
+            patience -= 1
+        if best.conflicts < record:  # A pair that got there quickly is cheap to replace.
+            record, patience = best.conflicts, min(generation + 2 * _CYCLE, _PATIENCE)
+        if patience == 0:
+            break
         if best.conflicts < champion_conflicts:
             champion, champion_conflicts = best.best, best.conflicts
         if generation % _CYCLE == 0:
             pair[0] = pair[0] if elder is None else elder
             elder, champion_conflicts = champion, math.inf
-        if _distance(pair[0], pair[1], colors) > _CLOSE * n:
-            apart += 1
-        else:
-            stale += 1
-        if stale > min(apart + 2 * _CYCLE, _PATIENCE):  # A pair that merged quickly is cheap to replace.
-            break
         pair = [_child(pair[i], pair[1 - i], colors, derive(key, generation, "cross", i)) for i in range(2)]
 
 
-def _breed(question: Question, key: int, *, length: int, tenure: int, most: int) -> Turns[tuple[Array | None, int]]:
-    """A proper coloring, if one turns up within the `most` generations of one pair; and how many they spent apart."""
-    apart = 0
-    for best, work, apart in islice(generations(question, key, length=length, tenure=tenure), most):
+def _breed(question: Question, key: int, *, length: int, tenure: int, most: int) -> Turns[Array | None]:
+    """A proper coloring, if one turns up within the `most` generations of one pair."""
+    for best, work in islice(generations(question, key, length=length, tenure=tenure), most):
         if best.conflicts == 0:
-            return best.best, apart
+            return best.best
         yield work
-    return None, apart
+    return None
+
+
+def _attempts() -> Iterator[tuple[float, int]]:
+    """How much longer than at first each attempt's tabu runs are, and its most generations.
+
+    A pair ends far from a coloring if its runs are too short, and never settles if they are a little too long. Its
+    progress does not tell which it was, so the lengths go up in sweeps, each of which reaches further than the last.
+    """
+    for sweep in count():
+        for step in range(sweep // 2, _FIRST_SWEEP + sweep):
+            yield _LENGTH_STEP**step, int(_FIRST_GENERATIONS * _GENERATIONS_GROWTH**sweep)
 
 
 def by_breeding(question: Question) -> Turns[Answer]:
-    """Repair the start, then breed; again and again. This suits dense random graphs.
-
-    Longer tabu runs keep a pair apart for more generations. It then ends nearer to a coloring, but with runs a little
-    too long it never comes together. So each attempt sets the length of the next, for a slowly growing time apart.
-    """
-    graph, found, attempt = question.graph, None, 0
+    """Repair the start, then breed; again and again with runs of other lengths. This suits dense random graphs."""
+    graph = question.graph
+    if not affordable(graph, question.start, question.colors):
+        return None
     first = max(_SHORT_RUN * graph.edge_count, min(_REPAIR * graph.n**2 / 2, _WORTH_A_THREAD), graph.n**2)
-    scale, wanted = 1.0, float(_FIRST_APART)
-    while found is None and affordable(graph, question.start, question.colors):
-        key = derive(question.key, attempt)
+    for attempt, (scale, most) in enumerate(_attempts()):
+        key, length = derive(question.key, attempt), min(int(scale * first), LONGEST_RUN)
         mending = min(int(scale * _REPAIR * graph.n**2), 2 * LONGEST_RUN)
-        length = min(int(scale * first), LONGEST_RUN)
         yield Need(mending / 2)
         found = yield from repair(question, derive(key, "repair"), length=mending)
         if found is None:
-            most = int(_OVERDUE * wanted)
-            found, apart = yield from _breed(question, key, length=length, tenure=SHORT_TENURE, most=most)
-            scale = max(length / first * min(math.sqrt(wanted / (apart + 1)), 2), _LEAST_SCALE)
-        attempt, wanted = attempt + 1, wanted * _APART_GROWTH
+            found = yield from _breed(question, key, length=length, tenure=SHORT_TENURE, most=most)
+        if found is not None:
+            break
     return found
 
 
@@ -152,6 +147,6 @@ def by_long_tenures(question: Question) -> Turns[Answer]:
         length, tenure = min(_LONG_RUN * n**2 * (1 + attempt // 8), LONGEST_RUN), n // (3 + attempt % 2) + 1
         yield Need(length)
         key = derive(question.key, attempt)
-        found, _ = yield from _breed(question, key, length=length, tenure=tenure, most=_LONG_GENERATIONS)
+        found = yield from _breed(question, key, length=length, tenure=tenure, most=_LONG_GENERATIONS)
         attempt += 1
     return found
