@@ -36,7 +36,7 @@ def _choose(loads: Array, v: int, limit: int, lost: int, options: Array, key: in
     size = 0
     for c in range(len(loads)):
         options[np.uint64(size)] = c
-        size += np.uint16(loads[c, np.uint64(v)]) <= limit
+        size += 1 if np.uint16(loads[c, np.uint64(v)]) <= limit else 0
     if size <= 1:
         return options[0] if size else -1
     pick = random_below(key, position, size)

@@ -17,7 +17,7 @@ from planted.search.coloring.tabu import TabuRun, affordable
 _CYCLE = 10  # Generations between visits of the elder.
 _CLASSES_PER_DRAW = 21  # A child takes one class at random for so many colors.
 _CLOSE = 0.2  # Two colorings are close if they differ in at most this share of the vertices.
-_PATIENCE = 300  # The most generations for which a pair may seem settled without a new record.
+_PATIENCE = 5  # A pair may seem settled for so many times the generations that its record took, and still beat it.
 _FIRST_SWEEP, _LENGTH_STEP = 3, 1.5  # The lengths of run that the first sweep tries, and the ratio between them.
 _FIRST_GENERATIONS, _GENERATIONS_GROWTH = 1500, 1.3  # The most for a pair, and their growth from sweep to sweep.
 _REPAIR = 28  # The work of a first attempt's repair, for each of the n² pairs.
@@ -83,7 +83,7 @@ def generations(question: Question, key: int, *, length: int, tenure: int) -> It
     """
     colors, pair = question.colors, [np.full(question.graph.n, -1)] * 2
     elder, champion, champion_conflicts = None, pair[0], math.inf
-    record, patience = math.inf, _PATIENCE
+    record, patience = math.inf, math.inf
     for generation in count(1):
         runs = run_pair(question, pair, derive(key, generation), length=length, tenures=(tenure, tenure))
         pair, best = [run.best for run in runs], min(runs, key=lambda run: run.conflicts)
@@ -91,7 +91,7 @@ def generations(question: Question, key: int, *, length: int, tenure: int) -> It
         if best.conflicts == record or _distance(pair[0], pair[1], colors) <= _CLOSE * pair[0].size:
             patience -= 1
         if best.conflicts < record:  # A pair that got there quickly is cheap to replace.
-            record, patience = best.conflicts, min(generation + 2 * _CYCLE, _PATIENCE)
+            record, patience = best.conflicts, _PATIENCE * (generation + _CYCLE)
         if patience == 0:
             break
         if best.conflicts < champion_conflicts:
