@@ -8,22 +8,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from numba import njit
 from numba.core import event
-from numba.core.runtime import rtsys
 
 from planted.runtime.kernel_cache import KernelCache
 
 Array: TypeAlias = np.ndarray[Any, Any]
-
-
-class _QuickCache(KernelCache):
-    """Loads a kernel without setting up the compiler, which numba would do first: that imports SciPy and takes 0.3 s.
-
-    Compiled code needs only numba's allocator. The exception is the hash of a string, so no kernel may take one.
-    """
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        rtsys.initialize(target_context)
-        return self._load_overload(sig, target_context)
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -33,7 +21,7 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     """
     compiled = njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
     with suppress(RuntimeError):  # numba found no writable cache directory.
-        compiled._cache = _QuickCache(function)
+        compiled._cache = KernelCache(function)
     return compiled
 
 
