@@ -9,6 +9,8 @@ with each step. Left to itself it feeds on noise, and in a large matrix settles 
 All sums are of integers and all floats are elementwise, so every processor gets the same answer.
 """
 
+from typing import Any
+
 import numpy as np
 
 from planted.runtime.jit import Array, kernel
@@ -32,9 +34,9 @@ _UNITY = np.float32(1)
 
 
 @kernel
-def _exponential(field: float) -> float:
+def _exponential(field: Any) -> Any:
     """(1 + field / 32) ** 32, which stands in for exp because it vectorizes."""
-    power = max(np.float32(0.25), _UNITY + min(field, np.float32(24)) * np.float32(1 / 32))
+    power: Any = max(np.float32(0.25), _UNITY + min(field, np.float32(24)) * np.float32(1 / 32))
     power *= power
     power *= power
     power *= power
@@ -59,10 +61,10 @@ def _rescale(odds: Array, scale: float, mass: float) -> float:
 def _mean_and_deviation(fields: Array) -> tuple[float, float]:
     total = squares = 0
     for v in range(fields.size):
-        value = np.int32(fields[v] * _FIELD_GRAIN)
-        total, squares = total + value, squares + np.int64(value) * np.int64(value)
+        value = int(np.int32(fields[v] * _FIELD_GRAIN))
+        total, squares = total + value, squares + value * value
     mean = total / fields.size
-    return mean / _FIELD_GRAIN, np.sqrt(max(1.0, squares / fields.size - mean * mean)) / _FIELD_GRAIN
+    return mean / float(_FIELD_GRAIN), np.sqrt(max(1.0, squares / fields.size - mean * mean)) / _FIELD_GRAIN
 
 
 @kernel
@@ -80,7 +82,7 @@ def _weigh(odds: Array, scale: float, unit: float, weights: Array) -> tuple[int,
 def _edge_ends(weights: Array, sums: Array, size: int) -> int:
     ends = 0
     for v in range(size):
-        ends += np.int32(np.int32(weights[v]) * np.int32(sums[v]))
+        ends += int(np.int32(np.int32(weights[v]) * np.int32(sums[v])))
     return ends
 
 

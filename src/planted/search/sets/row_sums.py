@@ -74,7 +74,7 @@ def _list_weighted(weights: Array, size: int, waiting: Array) -> int:
             waiting[count] = first + lowest_bit(word)
             count += _ONE
             word &= word - _ONE
-    return np.int64(count)
+    return int(np.int64(count))
 
 
 @kernel
