@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from oracles import conflicts, same_partition
 
 from planted import PlantedColoring
+from planted.graph import Graph
 from planted.graph.partitions import canonical_labels, classes_of, labels_of, movable, overlap
 
 label_pairs = st.lists(st.tuples(st.integers(-1, 3), st.integers(-1, 3)), min_size=1, max_size=20).map(np.array)
@@ -34,3 +35,11 @@ def test_movable_vertices_are_those_with_another_proper_color():
         for v, own in enumerate(sample.labels)
     ]
     assert movable(sample.graph, sample.labels).tolist() == expected and 0 < sum(expected) < 65
+
+
+def test_a_neighbor_late_in_a_large_class_still_pins_a_vertex():
+    labels = np.repeat([0, 1, 2], 100)
+    adjacency = labels[:, None] != labels
+    adjacency[:99, 150] = adjacency[150, :99] = False
+    adjacency[:100, 250] = adjacency[250, :100] = False
+    assert np.flatnonzero(movable(Graph.from_numpy(adjacency), labels)).tolist() == [250]

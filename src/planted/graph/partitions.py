@@ -9,6 +9,9 @@ from planted.graph import bits
 from planted.graph.neighbors import starts_of
 from planted.graph.packed import Graph
 from planted.runtime.jit import Array, kernel
+from planted.runtime.vectors import popcount
+
+_ROWS_PER_LOOK = 32  # In a dense graph, so many members of a class usually have every other vertex as a neighbor.
 
 
 def _small(labels: Array) -> tuple[Array, int]:
@@ -97,9 +100,16 @@ def _count_labels_nearby(starts: Array, ends: Array, labels: Array, seen_from: A
 def _fit_twice(rows: Array, bounds: Array, members: Array, nearby: Array, once: Array, twice: Array) -> None:
     """Mark the vertices that have no neighbor in at least one class, and in at least two."""
     for label in range(bounds.size - 1):
-        for v in members[bounds[label] : bounds[label + 1]]:
+        inside = members[bounds[label] : bounds[label + 1]]
+        for first in range(0, inside.size, _ROWS_PER_LOOK):
+            for v in inside[first : first + _ROWS_PER_LOOK]:
+                for w in range(nearby.size):
+                    nearby[w] |= rows[v, w]
+            reached = 0
             for w in range(nearby.size):
-                nearby[w] |= rows[v, w]
+                reached += popcount(nearby[w])
+            if reached + inside.size == len(rows):
+                break
         for w in range(nearby.size):
             twice[w] |= once[w] & ~nearby[w]
             once[w] |= ~nearby[w]

@@ -11,6 +11,7 @@ from planted.search.sets.pools import greedy_set, search_pools
 
 _COMPACT_BELOW = 0.85
 _LAST_FEW = 64  # Vertices. Beliefs mix up the two or three classes of so few, unless each member is tried as a pivot.
+_FEW_CONFLICTS = 2  # A set is final if every outsider has more neighbors in it, and over a quarter of the usual number.
 _TELLING_NEIGHBORS = 32  # Members are read until an outsider has about this many neighbors among them.
 
 
@@ -34,6 +35,8 @@ def refined(rows: Array, among: Array, members: Array, density: float, budget: B
     while True:
         telling = members[: math.ceil(_TELLING_NEIGHBORS / max(density, 1 / len(rows)))]
         conflicts = bits.column_sums(rows, telling)[among].clip(max=255).astype(np.uint8)
+        if np.sum(conflicts <= max(_FEW_CONFLICTS, density * len(telling) / 4)) == len(members):
+            return members, work + 10_000 + (len(telling) // 8 + 1) * len(rows)
         wanted = max(2 * len(members) + 16, min(int(np.sum(conflicts == 0)), 16 * len(members))) + len(members)
         nearest = among[np.argsort(conflicts, kind="stable")[:wanted]]
         pools = bits.as_row(nearest, len(rows))[None]
